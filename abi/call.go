@@ -8,7 +8,7 @@ import (
 // AppendValue adds one value to the request of a call: a little-endian u32
 // length, then that much JSON. An empty value is one that is not set.
 func AppendValue[T ~string | ~[]byte](request []byte, value T) []byte {
-	request = binary.LittleEndian.AppendUint32(request, uint32(len(value))) //nolint:gosec // requests are capped far below 4 GiB
+	request = binary.LittleEndian.AppendUint32(request, uint32(len(value)))
 	return append(request, value...)
 }
 
