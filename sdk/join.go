@@ -1,0 +1,34 @@
+package sdk
+
+import "github.com/braid-engine/braid/abi"
+
+// JoinFunc decides at each arrival, and at each loss of an awaited token.
+type JoinFunc func() (Verdict, error)
+
+// Verdict is a join's answer.
+type Verdict struct {
+	Do abi.Do // DoWait, DoFire or DoStuck
+	// State comes back as call.state. If it is not set, the state stays as it was.
+	State Value
+	// Outcome is the node's, unless its task gives one.
+	Outcome string
+	// Strict lets only the flows that name Outcome take it.
+	Strict bool
+	// Remaining is what becomes of the tokens still awaited when the join fires.
+	Remaining abi.Remaining
+}
+
+// Join defines a plugin for a node's join.
+func Join[C any](name, summary string, configure func(C, *Setup) (JoinFunc, error)) Plugin {
+	return define(abi.KindJoin, name, summary, configure, encodeJoin)
+}
+
+func encodeJoin(decide JoinFunc, a *answer) error {
+	v, err := decide()
+	a.text("do", string(v.Do))
+	a.raw("state", v.State.raw)
+	a.text("outcome", v.Outcome)
+	a.flag("strict", v.Strict)
+	a.text("remaining", string(v.Remaining))
+	return err
+}
