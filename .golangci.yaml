@@ -76,7 +76,11 @@ linters:
         kernel:
           files: ["**/engine/kernel/*.go", "!$test"]
           list-mode: lax
-          allow: [github.com/braid-engine/braid/abi, github.com/braid-engine/braid/internal/value, github.com/braid-engine/braid/engine/workflow]
+          allow:
+            - github.com/braid-engine/braid/abi
+            - github.com/braid-engine/braid/engine/workflow
+            - github.com/braid-engine/braid/internal/document
+            - github.com/braid-engine/braid/internal/value
           deny:
             - {pkg: github.com/braid-engine/braid, desc: the kernel asks through its Env}
             - {pkg: os, desc: the kernel does no I/O}

@@ -1,0 +1,204 @@
+package kernel
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/braid-engine/braid/abi"
+	"github.com/braid-engine/braid/engine/workflow"
+	"github.com/braid-engine/braid/internal/value"
+)
+
+// question is all that a plugin's reads can see in one call.
+type question struct {
+	token     uint64
+	node      *workflow.Node
+	variables variables
+	outcome   string
+	// seen stands in for the variables when an arrival is told again.
+	seen variables
+
+	event      abi.Event
+	state      value.JSON
+	conditions value.JSON
+	signal     signal
+	live       []int
+	subject    string // a join's branch, or the target of a condition's flow
+	from       string
+	counts     counts
+	seed       uint64 // once drawn
+}
+
+func (t *Token) question() question {
+	return question{token: t.ID, node: t.Node, variables: t.variables, outcome: t.outcome}
+}
+
+// read is a path, taken apart once.
+type read struct {
+	key      string // the path as written
+	source   source
+	name     string // empty for all that the source has
+	keys     []string
+	optional bool
+}
+
+type source uint8
+
+const (
+	fromEither source = iota // the branch, else the instance
+	fromBranch
+	fromInstance
+	fromSystem
+	fromGlobal
+	fromCall
+)
+
+const (
+	seedKey       = "system.seed"
+	conditionsKey = "call.conditions"
+)
+
+var tiers = map[string]source{
+	abi.AllVariables: fromEither, abi.TierToken: fromBranch, abi.TierInstance: fromInstance,
+	abi.TierSystem: fromSystem, abi.TierGlobal: fromGlobal, abi.TierCall: fromCall,
+}
+
+func compileRead(path abi.Path) read {
+	r := read{key: path.String()}
+	if tier, ok := tiers[path[0]]; ok {
+		r.source, path = tier, path[1:]
+	}
+	if len(path) > 0 {
+		r.name, r.keys = path[0], path[1:]
+	}
+	return r
+}
+
+func (r *Run) read(read *read, q *question) value.JSON {
+	if q.seen != nil {
+		if i := q.seen.index(read.key); i >= 0 {
+			return q.seen[i].Value
+		}
+	}
+	var v value.JSON
+	switch {
+	case read.source == fromCall:
+		v = q.call(read.name)
+	case read.source == fromSystem:
+		v = r.system(read.name, q)
+	case read.name == "":
+		v = r.all(read.source, q)
+	case read.source == fromEither:
+		if v = q.variables.get(read.name); v == value.Unset {
+			v = r.in.variables[read.name]
+		}
+	case read.source == fromBranch:
+		v = q.variables.get(read.name)
+	case read.source == fromInstance:
+		v = r.in.variables[read.name]
+	}
+	return v.At(read.keys...)
+}
+
+// all returns the variables of a source as one object, sorted by name.
+func (r *Run) all(from source, q *question) value.JSON {
+	byName := map[string]value.JSON{}
+	if from == fromEither || from == fromInstance {
+		maps.Copy(byName, r.in.variables)
+	}
+	if from == fromEither || from == fromBranch {
+		for _, m := range q.variables {
+			byName[m.Name] = m.Value
+		}
+	}
+	return value.Object(sorted(byName))
+}
+
+func sorted(byName map[string]value.JSON) []value.Member {
+	members := make([]value.Member, 0, len(byName))
+	for name, v := range byName {
+		members = append(members, value.Member{Name: name, Value: v})
+	}
+	slices.SortFunc(members, func(a, b value.Member) int { return cmp.Compare(a.Name, b.Name) })
+	return members
+}
+
+func (r *Run) system(name string, q *question) value.JSON {
+	var text string
+	switch in := r.in; name {
+	case "id":
+		text = in.ID
+	case "workflow":
+		text = in.Workflow.Name
+	case "label":
+		text = in.Label
+	case "initiator":
+		text = in.Initiator
+	case "correlation_key":
+		text = in.CorrelationKey
+	case "tenant":
+		text = in.Tenant
+	case "started_at":
+		text = in.StartedAt.UTC().Format(time.RFC3339Nano)
+	case "now":
+		text = r.now.UTC().Format(time.RFC3339Nano)
+	case "outcome":
+		text = q.outcome
+	case "step_key":
+		if q.token != 0 {
+			text = in.TokenID(q.token)
+		}
+	case "seed":
+		if q.seed == 0 {
+			q.seed = r.env.Seed()
+		}
+		return value.JSON(strconv.FormatUint(q.seed, 10))
+	}
+	return cmp.Or(textIfAny(text), value.Null)
+}
+
+func (q *question) call(name string) value.JSON {
+	switch name {
+	case "node":
+		return value.Text(q.node.ID)
+	case "conditions":
+		return q.conditions
+	case "event":
+		return value.Text(string(q.event))
+	case "state":
+		return q.state
+	case "payload":
+		return q.signal.payload
+	case "outcome":
+		return textIfAny(q.signal.outcome)
+	case "attempt":
+		return value.Int(1)
+	case "live":
+		return q.node.Targets(q.live)
+	case "branch":
+		return value.Text(q.subject)
+	case "from":
+		return value.Text(q.from)
+	case "branches":
+		return value.Int(q.counts.branches)
+	case "arrived":
+		return value.Int(q.counts.arrived)
+	case "awaited":
+		return value.Int(q.counts.awaited)
+	case "flows_missing":
+		return value.Int(q.counts.flowsMissing)
+	case "may_grow":
+		return value.Bool(q.counts.mayGrow)
+	}
+	return value.Unset
+}
+
+func textIfAny(text string) value.JSON {
+	if text == "" {
+		return value.Unset
+	}
+	return value.Text(text)
+}
