@@ -3,6 +3,7 @@ package sdk
 import (
 	"cmp"
 	"errors"
+	"strconv"
 )
 
 // Error fails a step with more than a message. Any other error fails it too.
@@ -33,31 +34,49 @@ func (a *answer) key(key string) {
 	a.buf = append(append(append(a.buf, separator, '"'), key...), '"', ':')
 }
 
+// These four are small enough to be inlined, so a field that is left out costs
+// no call. Calls are most of what a Go guest spends its time on.
+
 func (a *answer) raw(key string, value []byte) {
 	if len(value) > 0 {
-		a.key(key)
-		a.buf = append(a.buf, value...)
+		a.putRaw(key, value)
 	}
 }
 
 func (a *answer) text(key, value string) {
 	if value != "" {
-		a.key(key)
-		a.buf = AppendText(a.buf, value)
+		a.putText(key, value)
 	}
 }
 
 func (a *answer) flag(key string, value bool) {
 	if value {
-		a.key(key)
-		a.buf = append(a.buf, "true"...)
+		a.putBool(key, true)
 	}
 }
 
 func (a *answer) texts(key string, values []string) {
-	if len(values) == 0 {
-		return
+	if len(values) > 0 {
+		a.putTexts(key, values)
 	}
+}
+
+func (a *answer) putRaw(key string, value []byte) {
+	a.key(key)
+	a.buf = append(a.buf, value...)
+}
+
+func (a *answer) putText(key, value string) {
+	a.key(key)
+	a.buf = AppendText(a.buf, value)
+}
+
+func (a *answer) putBool(key string, value bool) {
+	a.key(key)
+	a.buf = strconv.AppendBool(a.buf, value)
+}
+
+func (a *answer) putTexts(key string, values []string) {
 	a.key(key)
 	separator := byte('[')
 	for _, value := range values {

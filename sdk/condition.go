@@ -1,10 +1,6 @@
 package sdk
 
-import (
-	"strconv"
-
-	"github.com/braid-engine/braid/abi"
-)
+import "github.com/braid-engine/braid/abi"
 
 // ConditionFunc says whether a flow is live.
 type ConditionFunc func() (live bool, err error)
@@ -16,7 +12,6 @@ func Condition[C any](name, summary string, configure func(C, *Setup) (Condition
 
 func encodeCondition(decide ConditionFunc, a *answer) error {
 	live, err := decide()
-	a.key("live")
-	a.buf = strconv.AppendBool(a.buf, live)
+	a.putBool("live", live)
 	return err
 }

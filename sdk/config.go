@@ -105,7 +105,7 @@ func (f field) checkMin(v Value, decoded reflect.Value) error {
 
 func decodeValue(v Value, into reflect.Value) error {
 	t := into.Type()
-	if custom, ok := into.Addr().Interface().(json.Unmarshaler); ok {
+	if custom, ok := reflect.TypeAssert[json.Unmarshaler](into.Addr()); ok {
 		if err := custom.UnmarshalJSON(v.raw); err != nil {
 			return fmt.Errorf("%s: %w", v.name, err)
 		}

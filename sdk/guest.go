@@ -22,7 +22,7 @@ type use struct {
 }
 
 // served is what the Wasm exports run.
-var served *Guest
+var served *Guest //nolint:unused // read only in a Wasm build
 
 // Serve makes m the module that this program exports. Call it from init, since
 // the main function of a Wasm library never runs.

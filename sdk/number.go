@@ -70,6 +70,13 @@ func (n Number) Int64() (int64, bool) {
 	if n.text == "" {
 		return n.small, true
 	}
+	return n.parseInt64()
+}
+
+func (n Number) parseInt64() (int64, bool) {
+	if n.text[len(n.text)-1] != '0' && isPlainFraction(n.text) {
+		return 0, false
+	}
 	sign, digits, exponent := n.Parts()
 	if exponent < 0 || exponent > 18 {
 		return 0, false
@@ -80,6 +87,15 @@ func (n Number) Int64() (int64, bool) {
 	}
 	i, err := strconv.ParseInt(prefix+digits+strings.Repeat("0", int(exponent)), 10, 64)
 	return i, err == nil
+}
+
+// isPlainFraction reports whether a number has a point and no exponent.
+func isPlainFraction(text string) bool {
+	i := len(text) - 1
+	for i > 0 && text[i] >= '0' && text[i] <= '9' {
+		i--
+	}
+	return text[i] == '.'
 }
 
 // Float64 returns the nearest float64, or false if the number is beyond them all.

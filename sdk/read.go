@@ -51,10 +51,18 @@ func (s *Setup) OptionalPath(path abi.Path) *Value {
 // Event reads why a task or a join is called.
 func (s *Setup) Event() *abi.Event {
 	return Read(s, "call.event", func(v Value) (abi.Event, error) {
+		for _, event := range commonEvents {
+			if v.Type() == TypeText && spells(v.raw, string(event)) {
+				return event, nil
+			}
+		}
 		event, err := v.Text()
 		return abi.Event(event), err
 	})
 }
+
+// commonEvents are read without allocating.
+var commonEvents = []abi.Event{abi.EventEnter, abi.EventWake, abi.EventArrived, abi.EventLost}
 
 // Evaluate has the engine evaluate conditions before each call, and reads
 // their results, which end at the first that equals StopOn. A join's are

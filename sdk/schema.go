@@ -8,7 +8,7 @@ func schemaOf(t reflect.Type) *answer {
 		return schemaOf(t.Elem())
 	}
 	schema := new(answer)
-	if custom, ok := reflect.New(t).Interface().(interface{ JSONSchema() string }); ok {
+	if custom, ok := reflect.TypeAssert[interface{ JSONSchema() string }](reflect.New(t)); ok {
 		err := Raw([]byte(custom.JSONSchema())).Members(func(key string, member Value) error {
 			schema.raw(key, member.raw)
 			return nil

@@ -16,23 +16,31 @@ const (
 
 // AppendText appends s as a JSON string. Bytes that are not UTF-8 become U+FFFD.
 func AppendText(dst []byte, s string) []byte {
-	const hex = "0123456789abcdef"
 	dst = append(dst, '"')
-	for _, r := range s {
-		switch {
-		case r >= utf8.RuneSelf:
-			dst = utf8.AppendRune(dst, r)
-		case r >= ' ' && r != '"' && r != '\\':
-			dst = append(dst, byte(r))
-		default:
-			if i := strings.IndexByte(escapedBytes, byte(r)); i >= 0 {
-				dst = append(dst, '\\', escapeLetters[i])
-			} else {
-				dst = append(dst, '\\', 'u', '0', '0', hex[r>>4], hex[r&0xf])
-			}
+	for {
+		plain := 0
+		for plain < len(s) && isPlain(s[plain]) {
+			plain++
 		}
+		if dst = append(dst, s[:plain]...); plain == len(s) {
+			return append(dst, '"')
+		}
+		r, size := utf8.DecodeRuneInString(s[plain:])
+		dst, s = appendSpecial(dst, r), s[plain+size:]
 	}
-	return append(dst, '"')
+}
+
+func isPlain(c byte) bool { return c >= ' ' && c < utf8.RuneSelf && c != '"' && c != '\\' }
+
+func appendSpecial(dst []byte, r rune) []byte {
+	const hex = "0123456789abcdef"
+	if r >= utf8.RuneSelf {
+		return utf8.AppendRune(dst, r)
+	}
+	if i := strings.IndexByte(escapedBytes, byte(r)); i >= 0 {
+		return append(dst, '\\', escapeLetters[i])
+	}
+	return append(dst, '\\', 'u', '0', '0', hex[r>>4], hex[r&0xf])
 }
 
 // unquote decodes a valid JSON string.
