@@ -51,7 +51,12 @@ func exactOf(n sdk.Number) (exact, error) {
 	if len(digits) > maxDigits || !inRange(exponent+int64(len(digits))) {
 		return exact{}, fmt.Errorf("cannot compute with %s: it is too large, too small or too long", n.Value().Brief())
 	}
-	coefficient, _ := new(big.Int).SetString(digits, 10)
+	coefficient := new(big.Int)
+	if small, err := strconv.ParseInt(digits, 10, 64); err == nil {
+		coefficient.SetInt64(small)
+	} else {
+		coefficient.SetString(digits, 10)
+	}
 	if sign < 0 {
 		coefficient.Neg(coefficient)
 	}
@@ -60,9 +65,33 @@ func exactOf(n sdk.Number) (exact, error) {
 
 func inRange(magnitude int64) bool { return -maxMagnitude < magnitude && magnitude <= maxMagnitude }
 
-func tenTo(n int) *big.Int { return new(big.Int).Exp(big.NewInt(10), big.NewInt(int64(n)), nil) }
+// commonPowers are the powers of ten that most operations need.
+var commonPowers = func() []*big.Int {
+	powers := []*big.Int{big.NewInt(1)}
+	for len(powers) < 64 {
+		powers = append(powers, new(big.Int).Mul(powers[len(powers)-1], big.NewInt(10)))
+	}
+	return powers
+}()
 
-func (x exact) digits() int { return len(strings.TrimPrefix(x.coefficient.String(), "-")) }
+// tenTo returns 10^n, which must not be changed.
+func tenTo(n int) *big.Int {
+	if n < len(commonPowers) {
+		return commonPowers[n]
+	}
+	return new(big.Int).Exp(tenTo(1), big.NewInt(int64(n)), nil)
+}
+
+// shifted returns a new integer, the coefficient × 10^n.
+func (x exact) shifted(n int) *big.Int { return new(big.Int).Mul(x.coefficient, tenTo(n)) }
+
+func (x exact) digits() int {
+	n := max(x.coefficient.BitLen()*3/10, 1) // never too many, as 2^10 is above 10^3
+	for x.coefficient.CmpAbs(tenTo(n)) >= 0 {
+		n++
+	}
+	return n
+}
 
 // magnitude is the number of digits before the point, or minus the zeros after it.
 func (x exact) magnitude() int { return x.digits() + x.exponent }
@@ -73,8 +102,8 @@ func (x exact) plus(y exact) exact {
 	if x.exponent < y.exponent {
 		x, y = y, x
 	}
-	sum := tenTo(x.exponent - y.exponent)
-	return exact{sum.Add(sum.Mul(sum, x.coefficient), y.coefficient), y.exponent}
+	sum := x.shifted(x.exponent - y.exponent)
+	return exact{sum.Add(sum, y.coefficient), y.exponent}
 }
 
 func (x exact) times(y exact) exact {
@@ -86,9 +115,8 @@ func (x exact) times(y exact) exact {
 // the true one does and never passes for exact.
 func (x exact) over(y exact) exact {
 	shift := y.digits() + 2*precision
-	scaled := tenTo(shift)
-	quotient, remainder := scaled.QuoRem(scaled.Mul(scaled, x.coefficient), y.coefficient, new(big.Int))
-	quotient.Mul(quotient, big.NewInt(10))
+	quotient, remainder := new(big.Int).QuoRem(x.shifted(shift), y.coefficient, new(big.Int))
+	quotient.Mul(quotient, tenTo(1))
 	if remainder.Sign() != 0 {
 		quotient.Add(quotient, big.NewInt(int64(quotient.Sign())))
 	}
@@ -120,8 +148,7 @@ func (x exact) number() (sdk.Number, error) {
 		return sdk.Number{}, ErrRange
 	}
 	if whole, same := x.round(0, Truncate); same {
-		i := tenTo(whole.exponent)
-		if i.Mul(i, whole.coefficient).IsInt64() {
+		if i := whole.shifted(whole.exponent); i.IsInt64() {
 			return sdk.Int(i.Int64()), nil
 		}
 	}

@@ -16,6 +16,7 @@ type compiler struct {
 	expression *Expression
 	setup      *sdk.Setup
 	source     []rune
+	reads      map[ast.Node]*read
 	lets       []binding // innermost last
 	closure    *closure  // the innermost, if any
 }

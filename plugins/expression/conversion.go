@@ -36,7 +36,7 @@ func numeric(c call) sdk.Number {
 	if s, ok := c.args[0].(string); ok {
 		return must(parseNumber(s))
 	}
-	return c.number(0)
+	return c.number()
 }
 
 // text returns what is written as a JSON string without its quotes, and anything else as JSON.

@@ -5,12 +5,14 @@
 // expr-lang parses an expression, and supplies the functions on strings, lists
 // and dates that are sound as they come. The syntax tree is compiled here, to
 // closures over the values of package value. expr-lang's own machine would
-// need every read, operator and numeric function replaced by a call, and is
-// several times slower in a guest.
+// need every read, operator and numeric function replaced by a call, and would
+// add a megabyte to the module and several microseconds to each evaluation.
 package expression
 
 import (
 	"fmt"
+
+	"github.com/expr-lang/expr/ast"
 
 	"github.com/braid-engine/braid/plugins/value"
 	"github.com/braid-engine/braid/sdk"
@@ -21,8 +23,10 @@ import (
 type Expression struct {
 	source string
 	root   node
-	copied *read  // set if the expression is nothing but this read
-	slots  []*any // what one evaluation remembers
+	copied *read      // set if the expression is nothing but this read
+	number numberNode // set if it is plain arithmetic
+	test   testNode   // set if it compares plain arithmetic
+	slots  []*any     // what one evaluation remembers
 	json   []byte
 }
 
@@ -31,24 +35,43 @@ type Expression struct {
 func Compile(source string, s *sdk.Setup) (_ *Expression, err error) {
 	e := &Expression{source: source}
 	defer e.finish(&err)
-	c := &compiler{expression: e, setup: s, source: []rune(source)}
+	c := &compiler{expression: e, setup: s, source: []rune(source), reads: map[ast.Node]*read{}}
 	tree := parse(source)
 	if e.copied = c.read(tree, false); e.copied != nil {
 		e.root = e.copied.value
 	} else {
-		e.root = c.compile(tree)
+		e.root, e.number, e.test = c.compile(tree), c.numberNode(tree), c.testNode(tree)
 	}
 	return e, nil
 }
 
 // Bool evaluates a condition.
-func (e *Expression) Bool() (_ bool, err error) {
+func (e *Expression) Bool() (bool, error) {
+	if e.test != nil {
+		if holds, ok := e.test(); ok {
+			return holds, nil
+		}
+	}
+	return e.evaluateBool()
+}
+
+func (e *Expression) evaluateBool() (_ bool, err error) {
 	defer e.finish(&err)
 	return truth(e.root(), "a condition"), nil
 }
 
 // Value evaluates the expression. The result is valid until the call returns.
-func (e *Expression) Value() (_ sdk.Value, err error) {
+func (e *Expression) Value() (sdk.Value, error) {
+	if e.number != nil {
+		if n, ok := e.number(); ok {
+			e.json = n.Append(e.json[:0])
+			return sdk.Raw(e.json), nil
+		}
+	}
+	return e.evaluateValue()
+}
+
+func (e *Expression) evaluateValue() (_ sdk.Value, err error) {
 	defer e.finish(&err)
 	if e.copied != nil {
 		return e.copied.json(), nil

@@ -23,7 +23,7 @@ type call struct {
 	args     []any
 }
 
-func (c call) number(i int) sdk.Number      { return as[sdk.Number](c.args[i], c.name) }
+func (c call) number() sdk.Number           { return as[sdk.Number](c.args[0], c.name) }
 func (c call) whole(i int) int              { return whole(c.args[i], c.name) }
 func (c call) text(i int) string            { return as[string](c.args[i], c.name) }
 func (c call) list(i int) []any             { return as[[]any](c.args[i], c.name) }
@@ -34,6 +34,11 @@ func (c call) members(i int) map[string]any { return as[map[string]any](c.args[i
 func (c *compiler) function(name string, arguments []ast.Node) node {
 	if name == "now" {
 		return c.now(arguments)
+	}
+	if name == "len" && len(arguments) == 1 {
+		if r := c.read(arguments[0], false); r != nil && !r.guarded {
+			return r.length
+		}
 	}
 	if iterate, ok := iterators[name]; ok {
 		return c.iterator(name, iterate, arguments)

@@ -18,7 +18,7 @@ var numberFunctions = map[string]function{
 	"bitshl": {2, 2, shiftLeft},
 	"min":    {1, many, func(c call) any { return slices.MinFunc(c.sample(), order) }},
 	"max":    {1, many, func(c call) any { return slices.MaxFunc(c.sample(), order) }},
-	"mean":   {1, many, func(c call) any { return must(decimal.Mean(c.numbers())) }},
+	"mean":   {1, many, func(c call) any { return must(decimal.Mean(c.numbers(c.sample()))) }},
 	"median": {1, many, median},
 }
 
@@ -30,20 +30,20 @@ func (c call) sample() []any {
 	if len(items) == 0 {
 		fail("%s of an empty list has no value", c.name)
 	}
-	order(items[0], items[0])
+	order(items[0], items[0]) // a lone item must be of a type that has an order too
 	return items
 }
 
-func (c call) numbers() []sdk.Number {
+func (c call) numbers(items []any) []sdk.Number {
 	var numbers []sdk.Number
-	for _, item := range c.sample() {
+	for _, item := range items {
 		numbers = append(numbers, as[sdk.Number](item, c.name))
 	}
 	return numbers
 }
 
 func abs(c call) any {
-	n := c.number(0)
+	n := c.number()
 	if decimal.Sign(n) < 0 {
 		return must(decimal.Neg(n))
 	}
@@ -56,7 +56,7 @@ func rounding(mode decimal.Mode) func(call) any {
 		if len(c.args) > 1 {
 			places = c.whole(1)
 		}
-		return must(decimal.Round(c.number(0), places, mode))
+		return must(decimal.Round(c.number(), places, mode))
 	}
 }
 
@@ -70,10 +70,10 @@ func truncate(n sdk.Number) (int64, error) {
 }
 
 func log2(c call) any {
-	if decimal.Sign(c.number(0)) <= 0 {
-		fail("%s needs a number above zero, not %s", c.name, c.number(0))
+	if decimal.Sign(c.number()) <= 0 {
+		fail("%s needs a number above zero, not %s", c.name, c.number())
 	}
-	f, _ := c.number(0).Float64() // one out of range gives an infinite result, which fails
+	f, _ := c.number().Float64() // one out of range gives an infinite result, which fails
 	return must(decimal.FromFloat(math.Log2(f)))
 }
 
@@ -89,8 +89,8 @@ func shiftLeft(c call) any {
 }
 
 func median(c call) any {
-	numbers := c.numbers()
-	slices.SortFunc(numbers, sdk.Number.Cmp)
+	sample := c.sample()
+	numbers := c.numbers(sorted(c, sample, sample, nil))
 	middle := len(numbers) / 2
 	if len(numbers)%2 == 1 {
 		return numbers[middle]

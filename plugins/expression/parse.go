@@ -4,6 +4,7 @@ import (
 	"errors"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/file"
@@ -25,7 +26,10 @@ func parse(source string) ast.Node {
 	return must(tree, err).Node
 }
 
-var datePattern = regexp.MustCompile(`^\d{4}-\d\d?-\d\d?(?:T[\d:.]+(?:Z|[+-][\d:]+)?|\b)`)
+// Patterns are compiled on first use, to keep the start of an instance short.
+var datePattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\d{4}-\d\d?-\d\d?(?:T[\d:.]+(?:Z|[+-][\d:]+)?|\b)`)
+})
 
 // refuseDates looks at tokens rather than at the tree, in which the parts of a
 // date may be far apart, and which a date with a time does not have.
@@ -37,7 +41,7 @@ func refuseDates(source string) {
 			continue
 		}
 		const longestDate = 40
-		if date := datePattern.FindString(string(runes[token.From:min(token.From+longestDate, len(runes))])); date != "" {
+		if date := datePattern().FindString(string(runes[token.From:min(token.From+longestDate, len(runes))])); date != "" {
 			fail(`%[1]s reads as a date but is a subtraction: write "%[1]s" for a string, date("%[1]s") for a time, or spaces around each - to subtract`, date)
 		}
 	}
@@ -49,11 +53,13 @@ func (c *compiler) fraction(literal *ast.FloatNode) sdk.Number {
 	return must(parseNumber(strings.ReplaceAll(string(c.source[at.From:at.To]), "_", "")))
 }
 
-var numberPattern = regexp.MustCompile(`^(?:\+|(-))?0*(\d*)(?:(\.\d+)|\.)?([eE][+-]?\d+)?$`)
+var numberPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(?:\+|(-))?0*(\d*)(?:(\.\d+)|\.)?([eE][+-]?\d+)?$`)
+})
 
 // parseNumber also takes the spellings that JSON does not: +1, 007, .5 and 5.
 func parseNumber(text string) (sdk.Number, error) {
-	parts := numberPattern.FindStringSubmatch(text)
+	parts := numberPattern().FindStringSubmatch(text)
 	if parts == nil || !strings.ContainsAny(strings.TrimSuffix(text, parts[4]), "0123456789") {
 		return sdk.ParseNumber(text)
 	}

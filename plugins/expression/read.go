@@ -56,6 +56,7 @@ func (c *compiler) read(tree ast.Node, guarded bool) *read {
 		r.depth = variable
 	}
 	r.sent = c.setup.OptionalPath(path[:r.depth])
+	c.reads[tree] = r
 	return r
 }
 
@@ -82,14 +83,14 @@ func (c *compiler) pathOf(tree ast.Node) (path abi.Path, chained bool) {
 			slices.Reverse(path)
 			return path, chained
 		case *ast.ChainNode:
-			tree, chained = n.Node, true
+			tree = n.Node
 		case *ast.MemberNode:
 			// In a path a key of digits would also index a list.
 			key, ok := n.Property.(*ast.StringNode)
 			if !ok || strings.Trim(key.Value, "0123456789") == "" {
 				return nil, false
 			}
-			tree, path = n.Node, append(path, key.Value)
+			tree, path, chained = n.Node, append(path, key.Value), chained || n.Optional
 		default:
 			return nil, false
 		}
@@ -121,4 +122,17 @@ func (r *read) value() any {
 		*r.decoded = value.Decode(v)
 	}
 	return *r.decoded
+}
+
+// length counts the items of a list without decoding them.
+func (r *read) length() any {
+	list, count := r.json(), 0
+	if list.Type() != sdk.TypeList {
+		return length(call{name: "len()", args: []any{r.value()}})
+	}
+	_ = list.Items(func(sdk.Value) error { // it fails only on another type
+		count++
+		return nil
+	})
+	return integer(count)
 }

@@ -40,9 +40,9 @@ func timeArithmetic(operator string, a, b any) any {
 	case form{value.Duration, "-", value.Duration}:
 		return durationOf(must(decimal.Sub(nanoseconds(a), nanoseconds(b))))
 	case form{value.Duration, "*", value.Number}:
-		return durationOf(must(decimal.Mul(nanoseconds(a), b.(sdk.Number))))
+		return scale(a, decimal.Mul, b)
 	case form{value.Duration, "/", value.Number}:
-		return durationOf(must(decimal.Div(nanoseconds(a), b.(sdk.Number))))
+		return scale(a, decimal.Div, b)
 	case form{value.Duration, "/", value.Duration}:
 		return must(decimal.Div(nanoseconds(a), nanoseconds(b)))
 	}
@@ -54,6 +54,13 @@ func nanoseconds(duration any) sdk.Number { return sdk.Int(int64(duration.(time.
 
 func durationOf(nanoseconds sdk.Number) time.Duration {
 	return time.Duration(must(truncate(nanoseconds)))
+}
+
+// scale works in seconds, since a year has more nanoseconds than a fraction has digits.
+func scale(duration any, operate func(a, b sdk.Number) (sdk.Number, error), by any) time.Duration {
+	second := nanoseconds(time.Second)
+	seconds := must(operate(must(decimal.Div(nanoseconds(duration), second)), by.(sdk.Number)))
+	return durationOf(must(decimal.Mul(seconds, second)))
 }
 
 func between(later, earlier time.Time) time.Duration {
