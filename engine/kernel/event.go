@@ -42,7 +42,7 @@ const (
 	// EventDecided is the answer Value of Plugin, whose kind is Name. It changes
 	// nothing. Cause is its call.event unless that is enter, Branch its
 	// call.branch or the target of the flow that a condition is on, and Seed its
-	// system.seed.
+	// system.seed. A Nested condition was evaluated for another plugin.
 	EventDecided
 	// EventArrived has Token wait in Round, counted with Pass. Seen is what the
 	// join read, and Plugin the module that the round is pinned to.
@@ -102,6 +102,7 @@ const (
 	Ignore
 	KeepsLineage
 	StaysInPass
+	Nested
 )
 
 // Has reports whether a flag is set.

@@ -50,7 +50,7 @@ const (
 const maxMessageBytes = 4 << 10
 
 // IncidentID is an incident's id outside its instance.
-func (in *Instance) IncidentID(id uint64) string { return in.ID + ".i" + strconv.FormatUint(id, 10) }
+func (h *Header) IncidentID(id uint64) string { return h.ID + ".i" + strconv.FormatUint(id, 10) }
 
 func (in *Instance) openIncident(incident *Incident) {
 	in.lastIncident = max(in.lastIncident, incident.ID)

@@ -122,7 +122,7 @@ func (r *Run) askConditions(p *Plugin, q *question) error {
 	results := make([]value.JSON, 0, len(p.Conditions))
 	for _, condition := range p.Conditions {
 		answer, err := r.ask(condition, &question{
-			token: q.token, node: q.node, variables: q.variables, outcome: q.outcome, subject: q.subject,
+			token: q.token, node: q.node, variables: q.variables, outcome: q.outcome, subject: q.subject, nested: true,
 		})
 		if err != nil {
 			return err
@@ -143,7 +143,7 @@ func (r *Run) record(p *Plugin, q *question, answer *Answer) {
 	}
 	e := Event{
 		Kind: EventDecided, Token: q.token, Node: q.node.ID,
-		Name: string(p.Kind), Plugin: p.Name, Value: answer.JSON, Branch: q.subject, Seed: q.seed,
+		Name: string(p.Kind), Plugin: p.Name, Value: answer.JSON, Branch: q.subject, Seed: q.seed, Flags: Nested.when(q.nested),
 	}
 	if q.event != abi.EventEnter {
 		e.Cause = string(q.event)

@@ -29,6 +29,7 @@ type question struct {
 	subject    string // a join's branch, or the target of a condition's flow
 	from       string
 	counts     counts
+	nested     bool
 	seed       uint64 // once drawn
 }
 

@@ -100,7 +100,7 @@ func (in *Instance) unpark(t *Token) {
 }
 
 // TokenID is a token's id outside its instance.
-func (in *Instance) TokenID(id uint64) string { return in.ID + ".t" + strconv.FormatUint(id, 10) }
+func (h *Header) TokenID(id uint64) string { return h.ID + ".t" + strconv.FormatUint(id, 10) }
 
 // From is the node that the token came from, or "" if it came down no flow.
 func (t *Token) From() string {

@@ -79,7 +79,7 @@ func ReadUse(kind abi.Kind, written value.JSON, named func(text string) bool) (*
 		use.Name = expressionPlugin
 		use.Config = value.Object([]value.Member{{Name: expressionPlugin, Value: value.Text(text)}})
 	case isCondition && written == value.Null:
-		return nil, errors.New(`the condition is empty; if it starts with ! or #, put it in quotes`)
+		return nil, errors.New(`the condition is empty, or null; if it starts with ! or #, put it in quotes, as in when: "!paid"`)
 	case isCondition:
 		return nil, fmt.Errorf("expected an expression or {type: NAME, ...its config}, found %s", written.Brief())
 	default:

@@ -45,9 +45,10 @@ type Workflow struct {
 	// Uses are all the workflow's uses of plugins, by Use.Index.
 	Uses []*Use `json:"-"`
 
-	byID    map[string]*Node
-	splits  sync.Map // *Node → *splitFacts
-	reaches sync.Map // reachKey → *Reach
+	byID       map[string]*Node
+	firstUsers []*Node  // by Use.Index
+	splits     sync.Map // *Node → *splitFacts
+	reaches    sync.Map // reachKey → *Reach
 }
 
 // Node is one step of a workflow.
@@ -141,19 +142,19 @@ func (w *Workflow) link() {
 	}
 	alike := map[Use]*Use{}
 	for _, node := range w.Nodes {
-		w.index(alike, &node.Join, &node.Task, &node.Split)
+		w.index(alike, node, &node.Join, &node.Task, &node.Split)
 		for i, flow := range node.Flows {
 			flow.From, flow.To, flow.Index = node, w.byID[flow.Target], i
 			flow.Slot = len(flow.To.Incoming)
 			flow.To.Incoming = append(flow.To.Incoming, flow)
-			w.index(alike, &flow.When)
+			w.index(alike, node, &flow.When)
 		}
 		node.linkRoutes()
 	}
 }
 
 // index numbers uses. Those that are alike become one, which is configured once.
-func (w *Workflow) index(alike map[Use]*Use, uses ...**Use) {
+func (w *Workflow) index(alike map[Use]*Use, node *Node, uses ...**Use) {
 	for _, use := range uses {
 		if *use == nil {
 			continue
@@ -163,7 +164,11 @@ func (w *Workflow) index(alike map[Use]*Use, uses ...**Use) {
 			shared := written
 			shared.Index = len(w.Uses)
 			alike[written], w.Uses = &shared, append(w.Uses, &shared)
+			w.firstUsers = append(w.firstUsers, node)
 		}
 		*use = alike[written]
 	}
 }
+
+// FirstUser returns the first node that has one of the workflow's Uses.
+func (w *Workflow) FirstUser(use *Use) *Node { return w.firstUsers[use.Index] }

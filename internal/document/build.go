@@ -31,7 +31,7 @@ func (b *builder) node(y *yaml.Node, depth int) *Node {
 	case depth > MaxDepth:
 		b.giveUp(n, "this is nested more than %d deep", MaxDepth)
 	case !strings.HasPrefix(y.Tag, "!!"):
-		n.reject("%s", quoteNot)
+		n.reject("unexpected %s: %s", value.Shorten(y.Tag, 60), quoteNot)
 	case y.Kind == yaml.SequenceNode:
 		n.kind = list
 		for _, item := range y.Content {

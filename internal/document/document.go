@@ -29,6 +29,8 @@ type Document struct {
 	Root *Node
 	// Source is the document's lines, comments included.
 	Source string
+	// Line is the first of those lines.
+	Line int
 }
 
 // Read parses a file into its documents, leaving out empty ones. What is wrong
@@ -55,7 +57,7 @@ func Read(file string, content []byte, problems *Problems) []Document {
 			last = min(roots[i+1].Line-1, last)
 		}
 		if node := build.node(root.Content[0], 0); node.Scalar != value.Null {
-			documents = append(documents, Document{node, strings.Join(lines[first:last], "")})
+			documents = append(documents, Document{node, strings.Join(lines[first:last], ""), first + 1})
 		}
 	}
 	if build.gaveUp {
@@ -127,4 +129,4 @@ func reportSyntax(file string, content []byte, err error, problems *Problems) {
 	problems.Add(at, "%s", message)
 }
 
-const quoteNot = `YAML takes a leading ! for a tag, so put the value in quotes, or write "not"`
+const quoteNot = `YAML takes a leading ! for a tag, so put the value in quotes, as in when: "!paid"`

@@ -39,11 +39,35 @@ func (ps *Problems) Add(at Position, format string, args ...any) {
 	*ps = append(*ps, Problem{at, fmt.Sprintf(format, args...)})
 }
 
+// Take removes the problems that lie within a node, and returns them.
+func (ps *Problems) Take(n *Node) (taken Problems) {
+	last := n
+	for len(last.items)+len(last.entries) > 0 {
+		if len(last.items) > 0 {
+			last = last.items[len(last.items)-1]
+		} else {
+			last = last.entries[len(last.entries)-1].Value
+		}
+	}
+	*ps = slices.DeleteFunc(*ps, func(p Problem) bool {
+		within := n.At.compare(p.Position) <= 0 && p.compare(last.At) <= 0
+		if within {
+			taken = append(taken, p)
+		}
+		return within
+	})
+	return taken
+}
+
+func (p Position) compare(other Position) int {
+	return cmp.Or(cmp.Compare(p.File, other.File), p.Line-other.Line, p.Column-other.Column)
+}
+
 // Sorted returns the problems in reading order, each once.
 func (ps Problems) Sorted() Problems {
 	sorted := slices.Clone(ps)
 	slices.SortFunc(sorted, func(a, b Problem) int {
-		return cmp.Or(cmp.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column, cmp.Compare(a.Message, b.Message))
+		return cmp.Or(a.compare(b.Position), cmp.Compare(a.Message, b.Message))
 	})
 	return slices.Compact(sorted)
 }

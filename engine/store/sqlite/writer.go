@@ -1,0 +1,110 @@
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+)
+
+// writer is the one connection that writes.
+type writer struct {
+	db         *sql.DB
+	conn       *sql.Conn
+	statements map[string]*sql.Stmt
+	// err is the first error of the transaction. Statements after it do nothing.
+	err error
+}
+
+// pragmas are read back, since the driver ignores a setting that it does not know.
+var pragmas = []struct {
+	name, value string
+	set         bool
+}{
+	{"journal_mode", "wal", false},
+	{"synchronous", "2", false}, // FULL
+	{"foreign_keys", "1", false},
+	{"fullfsync", "1", true}, // on macOS a plain fsync leaves the data in the drive's cache
+	{"checkpoint_fullfsync", "1", true},
+	{"cache_size", "-16384", true},
+	{"wal_autocheckpoint", "4000", true},
+	{"journal_size_limit", "67108864", true},
+}
+
+func connect(ctx context.Context, uri string) (*writer, error) {
+	db, err := sql.Open("sqlite3", uri)
+	if err != nil {
+		return nil, err
+	}
+	w := &writer{db: db, statements: map[string]*sql.Stmt{}}
+	if w.conn, err = db.Conn(ctx); err == nil {
+		err = w.configure(ctx)
+	}
+	if err != nil {
+		return nil, errors.Join(err, w.close())
+	}
+	return w, nil
+}
+
+func (w *writer) configure(ctx context.Context) error {
+	for _, pragma := range pragmas {
+		if pragma.set {
+			if _, err := w.conn.ExecContext(ctx, "PRAGMA "+pragma.name+" = "+pragma.value); err != nil {
+				return err
+			}
+		}
+		var actual string
+		if err := w.conn.QueryRowContext(ctx, "PRAGMA "+pragma.name).Scan(&actual); err != nil {
+			return err
+		} else if actual != pragma.value {
+			return fmt.Errorf("its %s is %s, and must be %s", pragma.name, actual, pragma.value)
+		}
+	}
+	return nil
+}
+
+func (w *writer) transact(write func(*writer) error) error {
+	w.err = nil
+	w.exec("BEGIN IMMEDIATE")
+	if w.err == nil {
+		w.err = errors.Join(write(w), w.err)
+	}
+	w.exec("COMMIT")
+	if w.err != nil {
+		// After some errors SQLite has rolled back by itself, and this fails.
+		_, _ = w.conn.ExecContext(context.Background(), "ROLLBACK")
+	}
+	return w.err
+}
+
+// exec runs a statement, which stays prepared, and returns how many rows it changed.
+// No caller's context interrupts it: the transaction is that of many callers.
+func (w *writer) exec(query string, args ...any) int64 {
+	if w.err != nil {
+		return 0
+	}
+	statement := w.statements[query]
+	if statement == nil {
+		if statement, w.err = w.conn.PrepareContext(context.Background(), query); w.err != nil {
+			return 0
+		}
+		w.statements[query] = statement
+	}
+	var result sql.Result
+	if result, w.err = statement.ExecContext(context.Background(), args...); w.err != nil {
+		return 0
+	}
+	changed, _ := result.RowsAffected() // this driver always knows
+	return changed
+}
+
+func (w *writer) close() error {
+	var errs []error
+	for _, statement := range w.statements {
+		errs = append(errs, statement.Close())
+	}
+	if w.conn != nil {
+		errs = append(errs, w.conn.Close())
+	}
+	return errors.Join(append(errs, w.db.Close())...)
+}

@@ -1,0 +1,164 @@
+// Package cli is the braid command.
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"os"
+	"runtime/debug"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/braid-engine/braid/api"
+	"github.com/braid-engine/braid/engine"
+	"github.com/braid-engine/braid/engine/store/sqlite"
+)
+
+// The exit codes.
+const (
+	exitDone        = 0 // or waiting
+	exitTrouble     = 1 // a failed instance, an open incident or a failed test
+	exitRefused     = 2 // bad input or usage
+	exitInterrupted = 130
+)
+
+const defaultDatabase = "braid.db"
+
+// app is one run of the command.
+type app struct {
+	out, notes *printer
+	database   string
+	json       bool
+	exit       int
+}
+
+// Main runs the command, and returns its exit code.
+func Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	a := &app{out: newPrinter(stdout), notes: newPrinter(stderr)}
+	root := a.root()
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	err := cmp.Or(root.ExecuteContext(ctx), a.out.flush())
+	if err == nil {
+		return a.exit
+	}
+	a.report(err)
+	if errors.Is(err, context.Canceled) {
+		return exitInterrupted
+	}
+	return exitRefused
+}
+
+func (a *app) root() *cobra.Command {
+	root := group("braid", "Braid runs durable workflows, with every decision made by a Wasm plugin")
+	root.SilenceErrors, root.SilenceUsage = true, true
+	if build, ok := debug.ReadBuildInfo(); ok {
+		root.Version = build.Main.Version
+	}
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usage(cmd, "%v", err) })
+	root.PersistentFlags().StringVar(&a.database, "db", cmp.Or(os.Getenv("BRAID_DB"), defaultDatabase), "the SQLite `file`; or set BRAID_DB")
+	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON document and nothing else")
+	root.AddCommand(
+		a.runCommand(), a.deployCommand(), a.startCommand(), a.signalCommand(), a.cancelCommand(),
+		a.showCommand(), a.listCommand(), a.historyCommand(), a.incidentCommand(), a.pluginCommand(), a.testCommand(),
+	)
+	return root
+}
+
+// group is a command that only holds others.
+func group(name, summary string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{Use: name, Short: summary, Args: cobra.ArbitraryArgs, SuggestionsMinimumDistance: 2}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return cmd.Help()
+		} else if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
+			return usage(cmd, "unknown command %q; did you mean %q?", args[0], near[0])
+		}
+		return usage(cmd, "unknown command %q", args[0])
+	}
+	cmd.AddCommand(commands...)
+	return cmd
+}
+
+func usage(cmd *cobra.Command, format string, args ...any) error {
+	return api.Errorf(api.Invalid, "%s\nSee: %s --help", fmt.Sprintf(format, args...), cmd.CommandPath())
+}
+
+// takes accepts from least to most arguments, or with a most of -1 any number more.
+func takes(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least {
+			return usage(cmd, "an argument is missing: %s", cmd.UseLine())
+		} else if most >= 0 && len(args) > most {
+			return usage(cmd, "unexpected argument %q: %s", args[most], cmd.UseLine())
+		}
+		return nil
+	}
+}
+
+// report prints the error that ends the command.
+func (a *app) report(err error) {
+	refusal, ok := errors.AsType[*api.Error](err)
+	if !ok {
+		refusal = &api.Error{Code: api.Unavailable, Message: err.Error()}
+	}
+	if len(refusal.Problems) > 0 {
+		a.notes.text("", err.Error())
+	} else {
+		a.notes.text("", "braid: "+err.Error())
+	}
+	if a.json && !a.out.used {
+		a.out.document(map[string]any{"error": refusal})
+	}
+	_, _ = a.out.flush(), a.notes.flush() // there is nowhere left to report to
+}
+
+// note tells a person what is going on, beside the output.
+func (a *app) note(format string, args ...any) {
+	if !a.json {
+		a.notes.line("%s", a.notes.paint(dim, fmt.Sprintf(format, args...)))
+		_ = a.notes.flush() // a note that is lost does no harm
+	}
+}
+
+func (a *app) engineOptions() engine.Options {
+	return engine.Options{
+		Logger: slog.New(slog.DiscardHandler), // every failure reaches the command
+		OnCompile: func(module string) {
+			a.note("Compiling %s; this is needed only once.", module)
+		},
+	}
+}
+
+// open opens the engine. A command that stores nothing leaves no new file behind.
+func (a *app) open(ctx context.Context, patience time.Duration) (*engine.Engine, error) {
+	s, err := sqlite.Open(ctx, a.database, sqlite.Options{DiscardUnused: true, Patience: patience})
+	if err != nil {
+		return nil, err
+	}
+	return engine.New(ctx, s, a.engineOptions())
+}
+
+// session is a command's work with the engine.
+type session func(ctx context.Context, service api.Service, args []string) error
+
+// withEngine makes a command's function of a session.
+func (a *app) withEngine(work session) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		_, missing := os.Stat(a.database)
+		e, err := a.open(cmd.Context(), 0)
+		if err != nil {
+			return err
+		}
+		if err = work(cmd.Context(), e, args); missing != nil && api.CodeOf(err) == api.NotFound {
+			err = api.Errorf(api.NotFound, "%v\nThere is no database at %s yet; name another with --db.", err, a.database)
+		}
+		return errors.Join(err, e.Close())
+	}
+}
