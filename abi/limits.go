@@ -18,7 +18,7 @@ type Limits struct {
 var DefaultLimits = Limits{
 	ModuleBytes:  64 << 20,
 	MemoryBytes:  128 << 20,
-	Fuel:         2_000_000_000,
+	Fuel:         10_000_000_000,
 	MessageBytes: 32 << 20,
 	Timeout:      1500 * time.Millisecond,
 }

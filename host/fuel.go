@@ -12,11 +12,12 @@ const (
 	// fuelSlice is how much fuel a guest is handed at a time. Go cannot preempt
 	// Wasm, so coming back for more is what lets the scheduler and the garbage
 	// collector stop it.
-	fuelSlice = 1 << 18
-	// shortCall is the fuel of a few milliseconds. An operation that has spent
-	// no more keeps its seat in the pool, and cannot time out however long the
-	// machine keeps it waiting.
-	shortCall = 1 << 23
+	fuelSlice = 1 << 19
+	// shortCall is the fuel of a millisecond or two. An operation that has spent
+	// no more cannot time out, however long the machine keeps it waiting.
+	shortCall = 1 << 25
+	// seatTime is how long an operation runs before it gives up its seat in the pool.
+	seatTime = 5 * time.Millisecond
 )
 
 // A tank is the account of one operation.
@@ -53,17 +54,15 @@ func (in *instance) spend(fuel int64) {
 	if t.spent += fuel; t.spent > in.limits.Fuel {
 		panic(faultf("passed the fuel limit of %d", in.limits.Fuel))
 	}
-	if t.spent <= shortCall {
-		return
-	}
-	if in.seat != nil {
-		in.seat.vacate()
-		in.seat = nil
-	}
 	if in.module.host.closed.Load() {
 		panic(ErrClosed)
 	}
-	if time.Since(t.since) > in.limits.Timeout {
+	elapsed := time.Since(t.since)
+	if elapsed > seatTime && in.seat != nil {
+		in.seat.vacate()
+		in.seat = nil
+	}
+	if elapsed > in.limits.Timeout && t.spent > shortCall {
 		panic(retryablef("passed the time limit of %s", in.limits.Timeout))
 	}
 }

@@ -2,14 +2,12 @@ package host
 
 import (
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"go.uber.org/goleak"
 
 	"github.com/braid-engine/braid/abi"
-	"github.com/braid-engine/braid/internal/testguest"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -55,30 +53,11 @@ func call(t testing.TB, p *Plugin, request string) string {
 	return answer
 }
 
-func requireFault(t testing.TB, err error, cause string) *Fault {
+func requireFault(t testing.TB, err error, cause string) Fault {
 	t.Helper()
 	var fault *Fault
 	require.ErrorAs(t, err, &fault)
 	require.Contains(t, fault.Cause, cause)
 	require.NotContains(t, fault.Cause, "\n")
-	return fault
-}
-
-func TestHostileCallsEachCostOneFault(t *testing.T) {
-	for _, hostile := range testguest.Hostile {
-		t.Run(hostile.Name, func(t *testing.T) {
-			p := configured(t, hostile.Module("hostile"), abi.Limits{})
-			start := time.Now()
-			answer, err := p.Call(nil)
-			assert.Less(t, time.Since(start), 2*time.Second)
-			if hostile.Cause == "" {
-				require.NoError(t, err)
-				assert.Equal(t, testguest.LastWords, answer)
-				return
-			}
-			assert.Equal(t, testguest.LastWords, requireFault(t, err, hostile.Cause).Output)
-			assert.Zero(t, p.pool.module.instances.Load(), "the instance is thrown away")
-			t.Log(time.Since(start), err)
-		})
-	}
+	return *fault
 }

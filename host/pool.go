@@ -17,12 +17,13 @@ type pool struct {
 	module  *Module
 	plugins atomic.Uint64 // how many have been configured
 
-	mu      sync.Mutex
-	vacancy sync.Cond   // a seat is free
-	returns sync.Cond   // an instance is no longer lent
-	seats   int         // that are free
-	lent    int         // instances that callers hold
-	idle    []*instance // the most recently used last
+	mu       sync.Mutex
+	vacancy  sync.Cond // a seat is free
+	returns  sync.Cond // an instance is no longer lent, or no longer starting
+	seats    int       // that are free
+	lent     int       // instances that callers hold
+	starting bool
+	idle     []*instance // the most recently used last
 }
 
 func newPool(m *Module) *pool {
@@ -59,38 +60,45 @@ func (p *pool) lend() *instance {
 	return in
 }
 
-// grow finds a new instance for a caller that holds a seat.
+// grow finds an instance for a caller that holds a seat. One caller at a time
+// starts a new one, while the others take whichever comes free first.
 func (p *pool) grow() (*instance, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	var err error
 	for {
-		in := p.module.unassigned.takeColdest()
-		var err error
-		if in == nil {
-			in, err = newInstance(p.module)
-		}
-		p.mu.Lock()
-		if err == nil {
-			p.lent++
-			p.mu.Unlock()
-			in.seat = p
+		if in := p.lend(); in != nil {
 			return in, nil
 		}
-		// With no room for another instance, one that is lent is worth waiting for.
-		wait := retryable(err) && (p.lent > 0 || len(p.idle) > 0)
-		for wait && p.lent > 0 && len(p.idle) == 0 {
-			p.returns.Wait()
-		}
-		if in = p.lend(); in == nil && !wait {
-			p.seats++
-		}
-		p.mu.Unlock()
 		switch {
-		case in != nil:
-			return in, nil
-		case !wait:
+		case p.starting, retryable(err) && p.lent > 0: // with no room for another, a lent one will do
+			p.returns.Wait()
+			err = nil
+		case err != nil:
+			p.seats++
 			p.vacancy.Signal()
 			return nil, err
+		default:
+			err = p.start()
 		}
 	}
+}
+
+// start adds an idle instance. The caller holds p.mu, which is released meanwhile.
+func (p *pool) start() (err error) {
+	p.starting = true
+	p.mu.Unlock()
+	in := p.module.unassigned.takeColdest()
+	if in == nil {
+		in, err = newInstance(p.module)
+	}
+	p.mu.Lock()
+	p.starting = false
+	p.returns.Broadcast()
+	if err == nil {
+		p.idle = append(p.idle, in)
+	}
+	return err
 }
 
 // vacate gives up the seat of a call that goes on running.

@@ -31,7 +31,8 @@ type instruction struct {
 type label struct {
 	op     byte
 	depth  uint32
-	plain  bool // it takes no values and gives none
+	loops  uint32 // around it, and itself if it is one
+	plain  bool   // it takes no values and gives none
 	closed bool
 
 	dispatch dispatch // a loop's
@@ -86,16 +87,24 @@ func (r *rewriter) readBody(b *body, typ signature) {
 		b.cost += uint64(in.cost)
 	}
 
-	complexity := (locals+uint64(r.mutable)+1)*b.edges + uint64(r.globals) + uint64(len(r.references))
-	r.complexity += complexity
-	r.within("variables times branches in one function", complexity, maxComplexity)
-	r.within("variables times branches", r.complexity, maxModuleComplexity)
+	// Every function also declares every global to the compiler.
+	own := complexity(locals+uint64(r.mutable)+1, b.edges) + uint64(r.globals) + uint64(len(r.references))
+	r.complexity += own
+	r.within("variables times branches in one function", own, maxComplexity)
+	r.within("variables times branches for its size", r.complexity, 2*maxComplexity+complexityPerByte*r.size)
 }
 
 // push opens a label.
 func (b *body) push(op byte, plain bool) uint32 {
 	id := uint32(len(b.labels))
-	b.labels = append(b.labels, label{op: op, depth: uint32(len(b.open)), plain: plain})
+	l := label{op: op, depth: uint32(len(b.open)), plain: plain}
+	if l.depth > 0 {
+		l.loops = b.labels[b.open[l.depth-1]].loops
+	}
+	if op == opLoop {
+		l.loops++
+	}
+	b.labels = append(b.labels, l)
 	b.open = append(b.open, id)
 	b.edges++
 	return id

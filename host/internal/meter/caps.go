@@ -16,13 +16,19 @@ const (
 	maxSegments  = 200_000
 	maxNameBytes = 4 << 10
 
-	maxBodyBytes    = 2 << 20
+	maxBodyBytes    = 1 << 20
 	maxNesting      = 20_000
+	maxLoopNesting  = 200
 	maxLocals       = 10_000
 	maxModuleLocals = 4_000_000
 
-	// The compiler tracks each local and each mutable global along each edge
-	// of the control flow. Complexity is the product of the two.
-	maxComplexity       = 8_000_000
-	maxModuleComplexity = 100_000_000
+	// The functions together may have the complexity of two, and a little more
+	// for each byte of the module. So a small module is never slow to compile.
+	maxComplexity     = 2_000_000
+	complexityPerByte = 4
 )
+
+// complexity estimates what is worse than linear in compiling a function. The
+// compiler tracks each variable along each edge of the control flow, and some
+// of its passes are quadratic in the edges alone.
+func complexity(variables, edges uint64) uint64 { return (variables + edges/400) * edges }

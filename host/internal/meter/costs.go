@@ -1,20 +1,22 @@
 package meter
 
-// The price of instructions, in fuel. A plain one costs 1, and structure is free.
+// The price of instructions, in fuel. A plain one costs 1, and structure is
+// free. Most plain ones compile to a fraction of a cycle, so the prices of the
+// slow ones are several times their cycles.
 const (
-	costAccess = 2  // a load or a store, with its bounds check
-	costBranch = 2  // a jump
-	costCheck  = 6  // a test of the gauge
-	costFloat  = 4  // arithmetic and conversion
-	costVector = 4  // any SIMD instruction
-	costCall   = 8  // and 1 for each value passed; also a br_table
-	costDivide = 20 // also a square root
-	costBulk   = 30 // before its length
-	costHost   = 300
+	costAccess = 3    // a load or a store, with its bounds check
+	costBranch = 2    // a jump
+	costCheck  = 6    // a test of the gauge
+	costFloat  = 8    // arithmetic and conversion
+	costVector = 8    // any SIMD instruction
+	costCall   = 8    // and 1 for each value passed; also a br_table
+	costDivide = 60   // also a square root
+	costBulk   = 60   // before its length
+	costHost   = 1000 // leaving native code
 
 	// A bulk instruction also costs its length times a power of two.
-	shiftPerByte  = -1
-	shiftPerEntry = 3
+	shiftPerByte  = 1
+	shiftPerEntry = 4
 )
 
 // numericCost prices an instruction from opFirstNumeric to opLastNumeric.
@@ -43,6 +45,6 @@ func vectorCost(code uint32) uint16 {
 // frameSlots estimates the native frame of a function. It grows with the code
 // as well as the locals, because the compiler spills intermediate values.
 func frameSlots(locals uint32, cost uint64) int64 {
-	const fixedSlots, costPerSlot = 8, 8
+	const fixedSlots, costPerSlot = 8, 12
 	return int64(min(fixedSlots+uint64(locals)+cost/costPerSlot, maxFrame))
 }

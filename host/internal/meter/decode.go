@@ -104,8 +104,10 @@ func (r *rewriter) readBlock(b *body, op byte) (id uint32, cost uint16) {
 	if op == opIf {
 		cost += costBranch
 	}
-	r.within("nested blocks", uint64(len(b.open)), maxNesting)
-	return b.push(op, form == typeEmpty), cost
+	id = b.push(op, form == typeEmpty)
+	r.within("nested blocks", uint64(b.labels[id].depth), maxNesting)
+	r.within("nested loops", uint64(b.labels[id].loops), maxLoopNesting)
+	return id, cost
 }
 
 func (r *rewriter) readLabel(b *body) uint32 {

@@ -93,6 +93,7 @@ func (s *section) add(entry ...byte) {
 // A rewriter reads one module, once, from front to back.
 type rewriter struct {
 	reader
+	size     uint64 // of the input
 	module   Module
 	sections [sectionDataCount + 1]section
 
@@ -123,6 +124,7 @@ func Rewrite(wasm []byte) (*Module, error) {
 	}
 	r := &rewriter{
 		reader:     reader{data: wasm, pos: len(preamble)},
+		size:       uint64(len(wasm)),
 		module:     Module{Exports: map[string]string{}},
 		declared:   map[uint32]bool{},
 		references: map[uint32]uint32{},

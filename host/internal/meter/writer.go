@@ -1,7 +1,5 @@
 package meter
 
-import "math"
-
 // A writer writes a body again, with its charges.
 //
 // Code pays in arrears. The writer knows the most that any path to the current
@@ -24,6 +22,8 @@ const (
 	// loopCredit is the most that may be owed on entering a loop, since each
 	// iteration pays it again.
 	loopCredit = 16
+	// shortBulk is the most that a constant length may cost with no test of the gauge.
+	shortBulk = 1024
 )
 
 // write returns the new body, which is valid until the next call.
@@ -161,7 +161,7 @@ func (w *writer) misc(i int) {
 // chargeLength charges in advance for the length on top of the stack.
 func (w *writer) chargeLength(i int, shift int64) {
 	if before := w.body.code[max(i-1, 0)]; before.op == opI32Const {
-		if fuel := int64(before.arg) << (1 + shift) >> 1; fuel <= creditLimit {
+		if fuel := int64(before.arg) << shift; fuel <= shortBulk {
 			w.owed += fuel
 			return
 		}
@@ -171,60 +171,7 @@ func (w *writer) chargeLength(i int, shift int64) {
 	w.emitIndex(opLocalGet, w.body.locals)
 	w.emit(opI64ExtendU)
 	w.constant(fuelShift + shift)
-	w.emit(opI64Shl)
-	w.constant(-1 << fuelShift) // a fraction of a unit must not reach the count of stack
-	w.emit(opI64And, opI64Sub)
+	w.emit(opI64Shl, opI64Sub)
 	w.emitIndex(opGlobalSet, w.gauge())
 	w.checkFuel()
 }
-
-func (w *writer) payAbove(credit int64) {
-	if w.owed > credit {
-		w.adjust(w.owed, 0)
-		w.owed = 0
-	}
-}
-
-// adjust takes fuel from the gauge, and adds slots of stack to it.
-func (w *writer) adjust(fuel, slots int64) {
-	w.emitIndex(opGlobalGet, w.gauge())
-	w.constant(slots - fuel<<fuelShift)
-	w.emit(opI64Add)
-	w.emitIndex(opGlobalSet, w.gauge())
-}
-
-func (w *writer) checkFuel() {
-	w.emitIndex(opGlobalGet, w.gauge())
-	w.emit(opI64Const, 0, opI64LtS)
-	w.callIf(ImportRefuel)
-}
-
-func (w *writer) checkEntry() {
-	w.emitIndex(opGlobalGet, w.gauge())
-	w.constant(math.MinInt64 | stackFull)
-	w.emit(opI64And, opI64Const, 0, opI64Ne)
-	w.callIf(ImportRefuel)
-}
-
-func (w *writer) callIf(hook string) {
-	w.emit(opIf, typeEmpty)
-	w.emitIndex(opCall, w.hook(hook))
-	w.emit(opEnd)
-}
-
-// copy writes an instruction as it was, but for the code after a prefix, which
-// takes its shortest form: the runtime would read a padded one as other
-// instructions than the ones that were priced.
-func (w *writer) copy(in instruction) {
-	w.out = append(w.out, in.op)
-	if in.op == opMisc || in.op == opVector {
-		w.out = appendU32(w.out, uint32(in.code))
-	}
-	w.out = append(w.out, w.data[in.from:in.to]...)
-}
-
-func (w *writer) relative(id uint32) uint32 { return w.depth - w.body.labels[id].depth }
-
-func (w *writer) emit(code ...byte)               { w.out = append(w.out, code...) }
-func (w *writer) emitIndex(op byte, index uint32) { w.out = appendU32(append(w.out, op), index) }
-func (w *writer) constant(value int64)            { w.out = appendSigned(append(w.out, opI64Const), value) }

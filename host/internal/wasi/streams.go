@@ -41,7 +41,7 @@ func read(_ *System, memory api.Memory, args []uint64) errno {
 }
 
 func (s *System) write(memory api.Memory, args []uint64) errno {
-	const vectorBytes, costVector = 8, 50
+	const vectorBytes, costVector = 8, 1000
 	if fd := uint32(args[0]); fd != stdout && fd != stderr {
 		return errBadFile
 	}

@@ -15,8 +15,8 @@ const ModuleName = "wasi_snapshot_preview1"
 
 // The price of a call, in fuel.
 const (
-	costCall = 300
-	costByte = 4 // for each byte that it reads or writes
+	costCall = 2000
+	costByte = 16 // for each byte that it reads or writes
 )
 
 // System is what one instance sees of the world.
