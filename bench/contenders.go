@@ -8,6 +8,7 @@ import (
 // contenders returns everything that can be measured, in the order of a report.
 func contenders() []harness.Contender {
 	return []harness.Contender{
+		braidLibrary(),
 		peers.DBOSPostgres(),
 		peers.DBOSSQLite(),
 		peers.GoWorkflows(),
