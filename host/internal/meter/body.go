@@ -76,9 +76,7 @@ func (r *rewriter) readBody(b *body, typ signature) {
 		r.valueType()
 	}
 	b.locals, b.declarations = uint32(locals), r.since(start)
-	r.locals += locals
 	r.within("locals in one function", locals, maxLocals)
-	r.within("locals", r.locals, maxModuleLocals)
 
 	b.push(opBlock, false)
 	for len(b.open) > 0 && r.err == nil {

@@ -16,15 +16,14 @@ const (
 	maxSegments  = 200_000
 	maxNameBytes = 4 << 10
 
-	maxBodyBytes    = 1 << 20
-	maxNesting      = 20_000
-	maxLoopNesting  = 200
-	maxLocals       = 10_000
-	maxModuleLocals = 4_000_000
+	maxBodyBytes   = 512 << 10
+	maxNesting     = 20_000
+	maxLoopNesting = 200
+	maxLocals      = 10_000
 
 	// The functions together may have the complexity of two, and a little more
 	// for each byte of the module. So a small module is never slow to compile.
-	maxComplexity     = 2_000_000
+	maxComplexity     = 1_000_000
 	complexityPerByte = 4
 )
 

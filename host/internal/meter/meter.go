@@ -109,7 +109,6 @@ type rewriter struct {
 	references map[uint32]uint32 // the added global that holds each that it does name
 	addedTypes map[string]uint32
 	elements   uint64
-	locals     uint64
 	complexity uint64
 }
 

@@ -54,9 +54,9 @@ func TestSpecification(t *testing.T) {
 			s := script{
 				t:     t,
 				dir:   filepath.Dir(path),
-				plain: newRunner(t, wazero.NewRuntimeConfigInterpreter(), 0, 0),
+				plain: newRunner(t, wazero.NewRuntimeConfig(), 0, 0),
 				// A small slice has most checks call the host in mid-flight.
-				metered: newRunner(t, wazero.NewRuntimeConfigInterpreter(), 50, math.MaxInt64),
+				metered: newRunner(t, wazero.NewRuntimeConfig(), 50, math.MaxInt64),
 				named:   map[string]pair{},
 			}
 			s.instantiate(readFile(t, filepath.Join(dir, "testdata", "spectest.wasm")), "spectest")
