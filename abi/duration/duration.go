@@ -5,6 +5,7 @@ package duration
 import (
 	"errors"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -39,14 +40,7 @@ func parse(text string) (Duration, error) {
 	unsigned := strings.TrimPrefix(text, "-")
 	rest, isISO := strings.CutPrefix(unsigned, "P")
 	if !isISO {
-		if _, err := strconv.ParseFloat(text, 64); err == nil {
-			text += "s"
-		}
-		clock, err := time.ParseDuration(text)
-		if err != nil {
-			return Duration{}, errForm
-		}
-		return Duration{Clock: clock}, nil
+		return parseClock(text)
 	}
 	date, clock, hasClock := strings.Cut(rest, "T")
 	if rest == "" || hasClock && clock == "" {
@@ -66,11 +60,29 @@ func parse(text string) (Duration, error) {
 	if months/12+(days+seconds/day.Seconds())/365 > maxYears {
 		return Duration{}, errLong
 	}
-	d := Duration{int(months), int(days), time.Duration(seconds * float64(time.Second)).Round(time.Microsecond)}
+	d := Duration{int(months), int(days), time.Duration(math.Round(seconds*1e6)) * time.Microsecond}
 	if unsigned != text {
 		d = d.Times(-1)
 	}
 	return d, nil
+}
+
+// parseClock reads seconds, or Go's form.
+func parseClock(text string) (Duration, error) {
+	const longest = maxYears * 365 * day
+	if seconds, err := strconv.ParseFloat(text, 64); err == nil {
+		if math.Abs(seconds) > longest.Seconds() {
+			return Duration{}, errLong
+		}
+		text += "s"
+	}
+	clock, err := time.ParseDuration(text)
+	if err != nil {
+		return Duration{}, errForm
+	} else if clock.Abs() > longest {
+		return Duration{}, errLong
+	}
+	return Duration{Clock: clock}, nil
 }
 
 // amounts reads numbers that are each followed by one of the units, in the order of the units.

@@ -60,12 +60,10 @@ func (p *parser) workflow(root *document.Node) {
 	}
 	f := root.Fields("workflow", "description", "label", "nodes", "inputs", "outputs", "variables", "on_failure", "layout")
 	w := p.w
-	if name := f["workflow"]; name == nil {
-		root.Errorf(`the key "workflow", which names it, is missing`)
-	} else if w.Name = name.Text(); name.Scalar != value.Null && name.Scalar != value.Unset {
-		if err := checkID(w.Name); err != nil {
-			name.Errorf("%q cannot be a workflow's name: %v", w.Name, err)
-		}
+	root.Require("workflow", "nodes")
+	w.Name = f["workflow"].Text()
+	if err := checkID(w.Name); err != nil && f["workflow"] != nil {
+		f["workflow"].Errorf("%q cannot be a workflow's name: %v", value.Shorten(w.Name, 60), err)
 	}
 	w.Description = f["description"].Text()
 	w.Label = template(f["label"])
@@ -83,17 +81,14 @@ func (p *parser) workflow(root *document.Node) {
 		p.checkStartingValue(variable)
 	}
 	slices.SortFunc(w.Variables, func(a, b value.Member) int { return cmp.Compare(a.Name, b.Name) })
-	if f["nodes"] == nil {
-		root.Errorf(`the key "nodes" is missing`)
-		return
+	if f["nodes"] != nil && p.nodes(root.Find("nodes")) {
+		p.checkOutputs(f["outputs"])
 	}
-	p.nodes(root.Find("nodes"))
-	p.checkOutputs(f["outputs"])
 }
 
 func (p *parser) checkStartingValue(variable document.Entry) {
 	i, declared := slices.BinarySearchFunc(p.w.Inputs, variable.Name, func(f Field, name string) int { return cmp.Compare(f.Name, name) })
-	if v := variable.Value.JSON(); declared && !p.w.Inputs[i].fits(v) {
+	if v := variable.Value.JSON(); declared && variable.Value.Sound() && !p.w.Inputs[i].fits(v) {
 		variable.Value.Errorf("the input %s %s", variable.Name, p.w.Inputs[i].misfit(v))
 	}
 }
@@ -123,25 +118,37 @@ func contract(written *document.Node, isOutput bool) Contract {
 	var c Contract
 	for _, entry := range written.Entries() {
 		report(entry.Key, CheckVariable(entry.Name))
+		entry.Value.ExpectMap("{type: string}")
 		f := entry.Value.Fields(keys...)
 		field := Field{
 			Name: entry.Name, Required: isOutput || f["required"].Bool(),
 			Default: f["default"].JSON(), Description: f["description"].Text(),
 		}
-		for _, t := range f["type"].Each() {
-			if t.Scalar == value.Null {
-				field.Types = append(field.Types, "null")
-			} else {
-				field.Types = append(field.Types, t.Choice(schemaTypes...))
-			}
-		}
-		if field.Default != value.Unset && !field.fits(field.Default) {
+		if field.Types = types(f["type"]); field.Default != value.Unset && f["default"].Sound() && !field.fits(field.Default) {
 			f["default"].Errorf("the default %s", field.misfit(field.Default))
 		}
 		c = append(c, field)
 	}
 	slices.SortFunc(c, func(a, b Field) int { return cmp.Compare(a.Name, b.Name) })
 	return c
+}
+
+// types reads a type or a list of them. If one is wrong it returns none, which any value fits.
+func types(written *document.Node) []string {
+	var list []string
+	wrong := false
+	for _, t := range written.Each() {
+		name := "null"
+		if t.Scalar != value.Null {
+			name = t.Choice(schemaTypes...)
+			wrong = wrong || name != t.Text()
+		}
+		list = append(list, name)
+	}
+	if wrong {
+		return nil
+	}
+	return list
 }
 
 func template(written *document.Node) Template {
@@ -151,7 +158,7 @@ func template(written *document.Node) Template {
 }
 
 func report(at *document.Node, err error) {
-	if err != nil {
+	if err != nil && at != nil {
 		at.Errorf("%v", err)
 	}
 }

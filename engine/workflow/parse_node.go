@@ -9,12 +9,15 @@ import (
 	"github.com/braid-engine/braid/internal/value"
 )
 
-func (p *parser) nodes(nodes document.Entry) {
+// nodes reads the nodes, and reports whether the type of each is known.
+func (p *parser) nodes(nodes document.Entry) (typed bool) {
+	nodes.Value.ExpectMap("{start: {type: start}}")
 	entries := nodes.Value.Entries()
 	if len(entries) > MaxNodes {
 		nodes.Key.Errorf("there are %d nodes, and the limit is %d", len(entries), MaxNodes)
-		return
+		return false
 	}
+	typed = nodes.Value.IsMap() || nodes.Value.Scalar == value.Null
 	for _, entry := range entries {
 		p.ids, p.known[entry.Name] = append(p.ids, entry.Name), true
 	}
@@ -22,24 +25,35 @@ func (p *parser) nodes(nodes document.Entry) {
 	for _, entry := range entries {
 		node := p.node(entry)
 		p.w.Nodes = append(p.w.Nodes, node)
+		typed = typed && p.typeKnown(entry.Value, node)
 		if node.Type == startType && start != nil {
 			entry.Key.Errorf("%s is a second start, after %s; a workflow has exactly one", node.ID, start.ID)
 		} else if node.Type == startType {
 			start = node
 		}
 	}
-	if start == nil {
+	if start == nil && typed {
 		nodes.Key.Errorf("no node has type start; a workflow has exactly one")
 	}
+	return typed
+}
+
+func (p *parser) typeKnown(written *document.Node, node *Node) bool {
+	given := written.Find("type").Value
+	if given == nil {
+		return written.Lacks("type")
+	}
+	return given.Text() != "" && (node.Task != nil || p.plugins.Has(abi.KindTask, node.Type))
 }
 
 func (p *parser) node(entry document.Entry) *Node {
 	if err := checkID(entry.Name); err != nil {
-		entry.Key.Errorf("%q cannot be a node's id: %v", entry.Name, err)
+		entry.Key.Errorf("%q cannot be a node's id: %v", value.Shorten(entry.Name, 60), err)
 	}
+	entry.Value.ExpectMap("{type: wait, next: done}")
 	f := entry.Value.Fields("type", "config", "label", "next", "join", "split", "collect", "status")
 	node := &Node{
-		ID: entry.Name, Type: cmp.Or(f["type"].Text(), defaultType),
+		ID: entry.Name, Type: cmp.Or(shortText(f["type"]), defaultType),
 		Label: f["label"].Text(), Status: shortText(f["status"]),
 	}
 	for _, flow := range f["next"].Each() {
@@ -52,16 +66,19 @@ func (p *parser) node(entry document.Entry) *Node {
 	typeAt := cmp.Or(f["type"], entry.Key)
 	task := &Use{Kind: abi.KindTask, Name: node.Type, Config: "{}"}
 	join, split := value.Text(defaultJoin), value.Text(defaultSplit)
-	if gateway := p.plugins.Gateway(node.Type); gateway != nil {
-		task.Name = defaultType
-		join, split = cmp.Or(value.JSON(gateway.Join), join), cmp.Or(value.JSON(gateway.Split), split)
-		node.OpensPass = gateway.OpensPass && len(node.Flows) > 1
-	}
 	if len(f["config"].Entries()) > 0 {
 		task.Config = f["config"].JSON()
 	}
+	if gateway := p.plugins.Gateway(node.Type); gateway != nil {
+		if task.Config != "{}" {
+			f["config"].Errorf("%s is a gateway, and takes no config; set join or split in its place", node.Type)
+		}
+		task.Name, task.Config = defaultType, "{}"
+		join, split = cmp.Or(value.JSON(gateway.Join), join), cmp.Or(value.JSON(gateway.Split), split)
+		node.OpensPass = gateway.OpensPass && len(node.Flows) > 1
+	}
 	var taskSetup, joinSetup, splitSetup *abi.Setup
-	if f["config"].Sound() {
+	if f["config"].Sound() && (f["type"] == nil && entry.Value.Lacks("type") || f["type"].Text() != "") {
 		node.Task, taskSetup = p.check(task, typeAt, cmp.Or(f["config"], typeAt))
 	}
 	node.Join, joinSetup = p.use(abi.KindJoin, cmp.Or(f["join"].JSON(), join), cmp.Or(f["join"], typeAt))
@@ -79,6 +96,7 @@ func (p *parser) flow(written *document.Node) *Flow {
 	flow, to := new(Flow), written
 	if written.IsMap() {
 		f := written.Fields("to", "when", "outcome", "else")
+		written.Require("to")
 		to, flow.Else = f["to"], f["else"].Bool()
 		if when := f["when"]; when != nil {
 			flow.When, _ = p.use(abi.KindCondition, when.JSON(), when)
@@ -92,9 +110,7 @@ func (p *parser) flow(written *document.Node) *Flow {
 			f["outcome"].Errorf("the list of outcomes is empty; name one, or leave the key out")
 		}
 	}
-	if to == nil {
-		written.Errorf(`a flow needs "to"`)
-	} else if flow.Target = shortText(to); flow.Target != "" && !p.known[flow.Target] {
+	if flow.Target = shortText(to); flow.Target != "" && !p.known[flow.Target] {
 		suggestion := ""
 		if p.suggestions--; p.suggestions >= 0 {
 			suggestion = document.SuggestOrList(flow.Target, p.ids)
@@ -105,15 +121,13 @@ func (p *parser) flow(written *document.Node) *Flow {
 }
 
 func parseCollect(written *document.Node) Collect {
+	written.ExpectMap("{from: vote, into: votes}")
 	f := written.Fields("from", "into", "distinct", "completion_scope")
 	collect := Collect{
 		From: abi.ParsePath(f["from"].Text()), Into: f["into"].Text(), Distinct: f["distinct"].Bool(),
 		Scope: abi.Scope(f["completion_scope"].Choice(string(abi.ScopeInstance), string(abi.ScopeToken))),
 	}
-	if f["from"] == nil || f["into"] == nil {
-		written.Errorf(`collect needs "from" and "into"`)
-		return collect
-	}
+	written.Require("from", "into")
 	report(f["from"], checkPath(collect.From))
 	report(f["into"], CheckVariable(collect.Into))
 	return collect

@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"os"
 	"runtime/debug"
+	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -27,7 +28,10 @@ const (
 	exitInterrupted = 130
 )
 
-const defaultDatabase = "braid.db"
+const (
+	defaultDatabase = "braid.db"
+	builtInModule   = "braid"
+)
 
 // app is one run of the command.
 type app struct {
@@ -40,14 +44,13 @@ type app struct {
 // Main runs the command, and returns its exit code.
 func Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	a := &app{out: newPrinter(stdout), notes: newPrinter(stderr)}
-	root := a.root()
-	root.SetArgs(args)
-	root.SetOut(stdout)
-	root.SetErr(stderr)
+	root := a.root(stdout, stderr)
+	root.SetArgs(append([]string{}, args...)) // with nil, cobra would read os.Args
 	err := cmp.Or(root.ExecuteContext(ctx), a.out.flush())
 	if err == nil {
 		return a.exit
 	}
+	a.json = a.json || slices.Contains(args, "--json") // a bad flag keeps those after it from being read
 	a.report(err)
 	if errors.Is(err, context.Canceled) {
 		return exitInterrupted
@@ -55,8 +58,10 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	return exitRefused
 }
 
-func (a *app) root() *cobra.Command {
+func (a *app) root(stdout, stderr io.Writer) *cobra.Command {
 	root := group("braid", "Braid runs durable workflows, with every decision made by a Wasm plugin")
+	root.SetOut(stdout)
+	root.SetErr(stderr)
 	root.SilenceErrors, root.SilenceUsage = true, true
 	if build, ok := debug.ReadBuildInfo(); ok {
 		root.Version = build.Main.Version
@@ -64,42 +69,11 @@ func (a *app) root() *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usage(cmd, "%v", err) })
 	root.PersistentFlags().StringVar(&a.database, "db", cmp.Or(os.Getenv("BRAID_DB"), defaultDatabase), "the SQLite `file`; or set BRAID_DB")
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON document and nothing else")
-	root.AddCommand(
-		a.runCommand(), a.deployCommand(), a.startCommand(), a.signalCommand(), a.cancelCommand(),
-		a.showCommand(), a.listCommand(), a.historyCommand(), a.incidentCommand(), a.pluginCommand(), a.testCommand(),
-	)
+	section(root, "Workflows and plugins:", a.runCommand(), a.deployCommand(), a.testCommand(), a.pluginCommand())
+	section(root, "Instances:", a.startCommand(), a.signalCommand(), a.cancelCommand(),
+		a.showCommand(), a.listCommand(), a.historyCommand(), a.incidentCommand())
+	addHelp(root)
 	return root
-}
-
-// group is a command that only holds others.
-func group(name, summary string, commands ...*cobra.Command) *cobra.Command {
-	cmd := &cobra.Command{Use: name, Short: summary, Args: cobra.ArbitraryArgs, SuggestionsMinimumDistance: 2}
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		if len(args) == 0 {
-			return cmd.Help()
-		} else if near := cmd.SuggestionsFor(args[0]); len(near) > 0 {
-			return usage(cmd, "unknown command %q; did you mean %q?", args[0], near[0])
-		}
-		return usage(cmd, "unknown command %q", args[0])
-	}
-	cmd.AddCommand(commands...)
-	return cmd
-}
-
-func usage(cmd *cobra.Command, format string, args ...any) error {
-	return api.Errorf(api.Invalid, "%s\nSee: %s --help", fmt.Sprintf(format, args...), cmd.CommandPath())
-}
-
-// takes accepts from least to most arguments, or with a most of -1 any number more.
-func takes(least, most int) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) < least {
-			return usage(cmd, "an argument is missing: %s", cmd.UseLine())
-		} else if most >= 0 && len(args) > most {
-			return usage(cmd, "unexpected argument %q: %s", args[most], cmd.UseLine())
-		}
-		return nil
-	}
 }
 
 // report prints the error that ends the command.
@@ -131,6 +105,9 @@ func (a *app) engineOptions() engine.Options {
 	return engine.Options{
 		Logger: slog.New(slog.DiscardHandler), // every failure reaches the command
 		OnCompile: func(module string) {
+			if module == builtInModule {
+				module = "the built-in plugins"
+			}
 			a.note("Compiling %s; this is needed only once.", module)
 		},
 	}

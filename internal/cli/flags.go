@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -54,7 +53,7 @@ func (f *variableFlags) values() (api.Values, error) {
 		}
 	}
 	if len(problems) > 0 {
-		return nil, api.Errorf(api.Invalid, "%v", problems)
+		return nil, files.Refusal(problems)
 	}
 	return values, nil
 }
@@ -86,11 +85,15 @@ func payloadOf(text string) (api.JSON, error) {
 		if err != nil {
 			return "", err
 		}
-		source, text = path, string(bytes.TrimPrefix(file.Content, []byte("\ufeff")))
+		source, text = path, string(document.UTF8(file.Content))
 	}
 	payload, err := value.Parse(text)
 	if err != nil {
-		return "", api.Errorf(api.Invalid, `%s is not valid JSON: %v; text needs its own quotes, as in '"yes"'`, source, err)
+		advice := `; text needs its own quotes, as in '"yes"'`
+		if source != "--payload" || strings.ContainsAny(text, `{["`) {
+			advice = ""
+		}
+		return "", api.Errorf(api.Invalid, "%s is not valid JSON: %v%s", source, err, advice)
 	}
 	return api.JSON(payload), nil
 }

@@ -71,6 +71,7 @@ func (a *app) resolveCommand(action api.Action, summary string) *cobra.Command {
 	if action == api.Complete {
 		cmd.Flags().StringVar(&request.Outcome, "outcome", "", "the `outcome` that the step ends with")
 		cmd.PreRunE = filled("outcome")
+		completeFlag(cmd, "outcome", cobra.NoFileCompletions)
 	}
 	return cmd
 }

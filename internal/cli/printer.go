@@ -52,6 +52,7 @@ func (p *printer) paint(s style, text string) painted {
 
 // plain escapes the characters that would move the cursor, or change how the text around them reads.
 func plain(text string) painted {
+	text = strings.ToValidUTF8(text, "\ufffd")
 	odd := func(r rune) bool { return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) }
 	if !strings.ContainsFunc(text, odd) {
 		return painted(text)
@@ -139,21 +140,4 @@ func (p *printer) flush() error {
 		return err
 	}
 	return p.err
-}
-
-var shellSafe = regexp.MustCompile(`^[\pL\pN_./:=@+,-]+$`)
-
-// commandLine is a braid command that a shell reads back as these words, on the database in use.
-func (a *app) commandLine(words ...string) painted {
-	if usual := os.Getenv("BRAID_DB"); a.database != usual && (usual != "" || a.database != defaultDatabase) {
-		words = append(words, "--db", a.database)
-	}
-	line := "braid"
-	for _, word := range words {
-		if !shellSafe.MatchString(word) {
-			word = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-		line += " " + word
-	}
-	return a.out.paint(bold, line)
 }

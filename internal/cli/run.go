@@ -31,6 +31,8 @@ func (a *app) runCommand() *cobra.Command {
 			return err
 		} else if err := files.Append(&request.Modules, modules...); err != nil {
 			return err
+		} else if len(request.Workflows) == 0 {
+			return usage(cmd, "%s is a module, and there is no workflow to run; to add it alone, use: braid plugin add", paths[0])
 		}
 		deployment, err := service.Deploy(ctx, request)
 		if err != nil {

@@ -60,7 +60,7 @@ func (a *app) present(ctx context.Context, service api.Service, instance *api.In
 	}
 	a.out.line("")
 	a.printFacts(instance)
-	a.printIncidents(instance)
+	a.printIncidents(instance, definition)
 	a.printWaits(instance, definition)
 	return nil
 }
@@ -105,11 +105,19 @@ func (a *app) printFacts(instance *api.Instance) {
 	a.out.table("", rows)
 }
 
-func (a *app) printIncidents(instance *api.Instance) {
+func (a *app) printIncidents(instance *api.Instance, definition *api.Definition) {
 	for _, incident := range instance.Incidents[:min(len(instance.Incidents), mostShown)] {
 		a.out.line("")
 		a.out.line("%s at %s:", a.out.paint(red, "Incident "+incident.Kind), incident.Node)
 		a.out.text("  ", incident.Message)
+		a.out.line("Next:")
+		if incident.Kind == "no_route" {
+			// A retry would meet the same outcome again.
+			outcomes, _ := outcomesAt(definition, incident.Node)
+			for _, outcome := range outcomes {
+				a.out.line("  %s", a.commandLine("incident", "complete", incident.ID, "--outcome", outcome))
+			}
+		}
 		action, others := "retry", "complete, skip, cancel or fail"
 		if incident.Kind == "join_stuck" {
 			action, others = "skip", "retry, complete, cancel or fail"

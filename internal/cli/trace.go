@@ -24,8 +24,9 @@ type trace struct {
 	skipped int
 
 	// The row that is being written.
-	token, node string
-	what, why   []painted
+	token, node, outcome string
+	what, why            []painted
+	onward               painted
 }
 
 func (a *app) printTrace(ctx context.Context, service api.Service, request api.HistoryRequest, definition *api.Definition) error {
@@ -56,7 +57,12 @@ func (t *trace) add(e *api.Event) {
 		t.endRow()
 	}
 	t.token, t.node = e.Token, e.Node
-	if what != "" {
+	if e.Kind == "signaled" {
+		t.outcome = e.Outcome
+	}
+	if e.Kind == "left" {
+		t.onward = what
+	} else if what != "" {
 		t.what = append(t.what, what)
 	}
 	if why != "" {
@@ -68,10 +74,10 @@ func (t *trace) add(e *api.Event) {
 }
 
 func (t *trace) endRow() {
-	if len(t.what)+len(t.why) == 0 {
+	if len(t.what)+len(t.why)+len(t.onward) == 0 {
 		return
 	}
-	text := join(t.what, ", ")
+	text := join([]painted{join(t.what, ", "), t.onward}, " ")
 	if len(t.why) > 0 {
 		text = join([]painted{text, t.out.paint(dim, "("+string(join(t.why, "; "))+")")}, "  ")
 	}
@@ -79,7 +85,7 @@ func (t *trace) endRow() {
 		t.rows = slices.Delete(t.rows, traceHead, traceHead+1)
 		t.skipped++
 	}
-	t.token, t.node, t.what, t.why = "", "", nil, nil
+	t.token, t.node, t.outcome, t.what, t.why, t.onward = "", "", "", nil, nil, ""
 }
 
 // join puts the parts that are not empty together, and not too many of them.
@@ -118,12 +124,13 @@ func (t *trace) describe(e *api.Event) (what, why painted) {
 	case "parked":
 		return t.out.paint(yellow, "waiting"), ""
 	case "signaled":
-		return "signaled", ""
+		return plain(strings.TrimSpace("signaled " + e.Outcome)), ""
 	case "entered", "finished":
 		if e.Message != "" {
 			return t.out.paint(red, e.Outcome), plain(value.Shorten(e.Message, 200))
+		} else if e.Outcome != "" && (e.Outcome != t.outcome || e.Node != t.node) {
+			return sprint("outcome %s", e.Outcome), ""
 		}
-		return plain(e.Outcome), ""
 	case "left":
 		return "→ " + sentTo(e), ""
 	case "ended":
@@ -133,7 +140,7 @@ func (t *trace) describe(e *api.Event) (what, why painted) {
 	case "raised":
 		return t.out.paint(red, strings.TrimSpace("incident "+e.IncidentKind)), ""
 	case "resolved":
-		return plain(string(e.Action)), ""
+		return sprint("resolved by %s", e.Action), ""
 	}
 	return "", ""
 }

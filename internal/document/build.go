@@ -10,47 +10,46 @@ import (
 	"github.com/braid-engine/braid/internal/value"
 )
 
-// builder turns YAML's nodes into a tree of JSON values, expanding aliases.
+// builder turns YAML's nodes into a tree of JSON values. An alias shares what
+// is below it with its anchor, so it costs one node however much it stands for.
 type builder struct {
 	file     string
 	problems *Problems
-	room     int // bytes that the expanded file may still take
-	gaveUp   bool
+	anchors  map[*yaml.Node]*Node
 }
 
-func (b *builder) node(y *yaml.Node, depth int) *Node {
-	n := &Node{At: Position{b.file, y.Line, y.Column}, problems: b.problems}
-	for y.Kind == yaml.AliasNode {
-		y = y.Alias
+func (b *builder) node(y *yaml.Node) *Node {
+	at := Position{b.file, y.Line, y.Column}
+	if y.Kind == yaml.AliasNode {
+		anchor := b.anchors[y.Alias]
+		if anchor == nil { // it is on a key
+			anchor = b.node(y.Alias)
+		}
+		alias := *anchor
+		alias.At = at
+		return &alias
 	}
-	b.room -= len(y.Value) + 1
+	n := &Node{At: at, problems: b.problems}
 	switch {
-	case b.gaveUp:
-	case b.room < 0:
-		b.giveUp(n, "with its aliases expanded, the file is larger than the limit of %s", value.Size(MaxBytes))
-	case depth > MaxDepth:
-		b.giveUp(n, "this is nested more than %d deep", MaxDepth)
 	case !strings.HasPrefix(y.Tag, "!!"):
 		n.reject("unexpected %s: %s", value.Shorten(y.Tag, 60), quoteNot)
 	case y.Kind == yaml.SequenceNode:
 		n.kind = list
 		for _, item := range y.Content {
-			n.items = append(n.items, b.node(item, depth+1))
+			n.items = append(n.items, b.node(item))
 		}
 	case y.Kind == yaml.MappingNode:
-		b.mapping(n, y, depth)
+		b.mapping(n, y)
 	default:
 		resolve(n, y)
+	}
+	if y.Anchor != "" {
+		b.anchors[y] = n
 	}
 	return n
 }
 
-func (b *builder) giveUp(n *Node, format string, args ...any) {
-	b.gaveUp = true
-	n.reject(format, args...)
-}
-
-func (b *builder) mapping(n *Node, y *yaml.Node, depth int) {
+func (b *builder) mapping(n *Node, y *yaml.Node) {
 	n.kind = mapping
 	seen := make(map[string]*Node, len(y.Content)/2)
 	var merged []*Node
@@ -59,9 +58,8 @@ func (b *builder) mapping(n *Node, y *yaml.Node, depth int) {
 		for written.Kind == yaml.AliasNode {
 			written = written.Alias
 		}
-		b.room -= len(written.Value) + 1
 		key := &Node{At: Position{b.file, y.Content[i].Line, y.Content[i].Column}, problems: b.problems}
-		member := b.node(y.Content[i+1], depth+1)
+		member := b.node(y.Content[i+1])
 		switch first := seen[written.Value]; {
 		case written.Kind != yaml.ScalarNode:
 			n.reject(`a key must be plain text; put a value that starts with {{ in quotes`)

@@ -4,14 +4,9 @@ package document
 
 import (
 	"bytes"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
-	"regexp"
-	"strconv"
 	"strings"
-	"unicode/utf16"
 
 	"go.yaml.in/yaml/v4"
 
@@ -29,24 +24,28 @@ type Document struct {
 	Root *Node
 	// Source is the document's lines, comments included.
 	Source string
-	// Line is the first of those lines.
-	Line int
+	// Line is the first of those lines, and Lines how many there are.
+	Line, Lines int
 }
 
 // Read parses a file into its documents, leaving out empty ones. What is wrong
-// goes to problems; a file that cannot be parsed has no documents.
+// goes to problems; a file that cannot be parsed, or passes a limit, has no documents.
 func Read(file string, content []byte, problems *Problems) []Document {
 	if len(content) > MaxBytes {
 		problems.Add(Position{File: file}, "the file is larger than the limit of %s", value.Size(MaxBytes))
 		return nil
 	}
-	roots, err := load(joinSurrogates(content))
+	content = UTF8(content)
+	escaped := escapeForYAML(content)
+	roots, err := load(escaped)
 	if err != nil {
-		reportSyntax(file, content, err, problems)
+		reportSyntax(file, escaped, err, problems)
+		return nil
+	} else if !fits(file, roots, problems) {
 		return nil
 	}
-	lines := strings.SplitAfter(string(content), "\n")
-	build := builder{file: file, problems: problems, room: MaxBytes}
+	lines := splitLines(string(content))
+	build := builder{file: file, problems: problems, anchors: map[*yaml.Node]*Node{}}
 	var documents []Document
 	for i, root := range roots {
 		first, last := min(root.Line-1, len(lines)), len(lines)
@@ -56,12 +55,9 @@ func Read(file string, content []byte, problems *Problems) []Document {
 		if i+1 < len(roots) {
 			last = min(roots[i+1].Line-1, last)
 		}
-		if node := build.node(root.Content[0], 0); node.Scalar != value.Null {
-			documents = append(documents, Document{node, strings.Join(lines[first:last], ""), first + 1})
+		if node := build.node(root.Content[0]); node.Scalar != value.Null {
+			documents = append(documents, Document{node, strings.Join(lines[first:last], ""), first + 1, last - first})
 		}
-	}
-	if build.gaveUp {
-		return nil
 	}
 	return documents
 }
@@ -82,51 +78,3 @@ func load(content []byte) ([]*yaml.Node, error) {
 		roots = append(roots, root)
 	}
 }
-
-var escapes = regexp.MustCompile(`\\\\|\\u[dD][89abAB][[:xdigit:]]{2}\\u[dD][c-fC-F][[:xdigit:]]{2}`)
-
-// joinSurrogates rewrites the one thing in JSON that YAML parsers refuse: a
-// character escaped as a UTF-16 pair, which is how many programs write emoji.
-func joinSurrogates(content []byte) []byte {
-	if !bytes.Contains(content, []byte(`\u`)) || !json.Valid(bytes.TrimPrefix(content, []byte("\ufeff"))) {
-		return content
-	}
-	return escapes.ReplaceAllFunc(content, func(escape []byte) []byte {
-		if len(escape) == 2 {
-			return escape
-		}
-		high, _ := strconv.ParseUint(string(escape[2:6]), 16, 16)
-		low, _ := strconv.ParseUint(string(escape[8:12]), 16, 16)
-		return fmt.Appendf(nil, `\U%08x`, utf16.DecodeRune(rune(high), rune(low)))
-	})
-}
-
-var startsWithNot = regexp.MustCompile(`(^|[:-] +)![^! ]`)
-
-func reportSyntax(file string, content []byte, err error, problems *Problems) {
-	syntax, ok := errors.AsType[*yaml.LoadError](err)
-	if !ok {
-		problems.Add(Position{File: file}, "%v", err)
-		return
-	}
-	at, message := Position{file, syntax.Mark.Line, syntax.Mark.Column}, syntax.Message
-	if syntax.ContextMsg != "" && syntax.ContextMark.Line > 0 {
-		message += fmt.Sprintf(", %s that starts on line %d", syntax.ContextMsg, syntax.ContextMark.Line)
-	}
-	before, line := content[:min(syntax.Mark.Index, len(content))], ""
-	if lines := bytes.Split(content, []byte("\n")); at.Line >= 1 && at.Line <= len(lines) {
-		line = string(lines[at.Line-1])
-	}
-	switch {
-	case at.Line == 0 && syntax.Stage == yaml.ReaderStage:
-		at.Line = bytes.Count(before, []byte("\n")) + 1
-		message += "; save the file as UTF-8 text"
-	case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
-		message += "; indent with spaces, not tabs"
-	case startsWithNot.MatchString(line):
-		message += "; " + quoteNot
-	}
-	problems.Add(at, "%s", message)
-}
-
-const quoteNot = `YAML takes a leading ! for a tag, so put the value in quotes, as in when: "!paid"`

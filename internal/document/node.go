@@ -22,6 +22,10 @@ type Node struct {
 	items    []*Node
 	entries  []Entry
 	problems *Problems
+	// misshapen says that an accessor has reported the node's shape.
+	misshapen bool
+	// meant are the keys that the map's unknown keys seem to be slips for.
+	meant []string
 }
 
 type kind uint8
@@ -39,9 +43,10 @@ type Entry struct {
 	Key, Value *Node
 }
 
-// Errorf reports a problem at the node, unless it could not be read at all.
+// Errorf reports a problem at the node, unless it could not be read or has the
+// wrong shape, from which any other problem would follow.
 func (n *Node) Errorf(format string, args ...any) {
-	if n.kind != rejected {
+	if n.kind != rejected && !n.misshapen {
 		n.problems.Add(n.At, format, args...)
 	}
 }
@@ -75,6 +80,14 @@ func (n *Node) expected(what string) {
 		found = "nothing"
 	}
 	n.Errorf("expected %s, found %s", what, found)
+	n.misshapen = true
+}
+
+// ExpectMap reports a node that is neither a map nor nothing, with an example of what belongs there.
+func (n *Node) ExpectMap(example string) {
+	if n != nil && n.kind != mapping && n.Scalar != value.Null {
+		n.expected("a map such as " + example)
+	}
 }
 
 // Text returns a scalar as it was written.
@@ -146,9 +159,26 @@ func (n *Node) Fields(known ...string) map[string]*Node {
 			fields[entry.Name] = entry.Value
 		} else {
 			entry.Key.Errorf("unknown key %q%s", entry.Name, SuggestOrList(entry.Name, known))
+			if key := nearest(entry.Name, known); !slices.Contains(n.meant, key) {
+				n.meant = append(n.meant, key)
+			}
 		}
 	}
 	return fields
+}
+
+// Lacks reports whether a key was left out, and not just lost to a slip that Fields has reported.
+func (n *Node) Lacks(key string) bool {
+	return n.kind != rejected && !n.misshapen && n.Find(key).Key == nil && !slices.Contains(n.meant, key)
+}
+
+// Require reports each of the keys that the map Lacks.
+func (n *Node) Require(keys ...string) {
+	for _, key := range keys {
+		if n.Lacks(key) {
+			n.Errorf("the key %q is missing", key)
+		}
+	}
 }
 
 // Find returns the entry that has that name, with a nil Key and Value if there is none.

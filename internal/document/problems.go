@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-
-	"github.com/agnivade/levenshtein"
 )
 
 // Position is a place in a file. Line and Column count from 1, and are 0 when unknown.
@@ -41,22 +39,34 @@ func (ps *Problems) Add(at Position, format string, args ...any) {
 
 // Take removes the problems that lie within a node, and returns them.
 func (ps *Problems) Take(n *Node) (taken Problems) {
-	last := n
-	for len(last.items)+len(last.entries) > 0 {
-		if len(last.items) > 0 {
-			last = last.items[len(last.items)-1]
-		} else {
-			last = last.entries[len(last.entries)-1].Value
-		}
-	}
+	last := n.end()
 	*ps = slices.DeleteFunc(*ps, func(p Problem) bool {
-		within := n.At.compare(p.Position) <= 0 && p.compare(last.At) <= 0
+		within := n.At.compare(p.Position) <= 0 && p.compare(last) <= 0
 		if within {
 			taken = append(taken, p)
 		}
 		return within
 	})
 	return taken
+}
+
+// end is where the last thing within the node was written.
+func (n *Node) end() Position {
+	last := n.At
+	for _, item := range n.items {
+		last = later(last, item.end())
+	}
+	for _, entry := range n.entries {
+		last = later(last, entry.Value.end())
+	}
+	return last
+}
+
+func later(a, b Position) Position {
+	if a.compare(b) < 0 {
+		return b
+	}
+	return a
 }
 
 func (p Position) compare(other Position) int {
@@ -78,37 +88,4 @@ func (ps Problems) Error() string {
 		lines = append(lines, p.String()+": "+p.Message)
 	}
 	return strings.Join(lines, "\n")
-}
-
-// Suggest returns `; did you mean "x"?` for the valid name nearest to a wrong
-// one, or nothing if none is near.
-func Suggest(wrong string, valid []string) string {
-	best, least := "", max(2, len(wrong)/3)+1
-	if len(wrong) > 255 {
-		return ""
-	}
-	for _, name := range valid {
-		if gap := len(name) - len(wrong); gap >= least || -gap >= least {
-			continue
-		}
-		distance := levenshtein.ComputeDistance(strings.ToLower(wrong), strings.ToLower(name))
-		if distance < least {
-			best, least = name, distance
-		}
-	}
-	if best == "" {
-		return ""
-	}
-	return fmt.Sprintf("; did you mean %q?", best)
-}
-
-// SuggestOrList is Suggest, but lists the valid names if none is near.
-func SuggestOrList(wrong string, valid []string) string {
-	const most = 20
-	if suggestion := Suggest(wrong, valid); suggestion != "" || len(valid) == 0 {
-		return suggestion
-	} else if len(valid) > most {
-		valid = append(valid[:most:most], "…")
-	}
-	return "; expected one of " + strings.Join(valid, ", ")
 }

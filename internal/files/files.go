@@ -7,9 +7,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/braid-engine/braid/abi"
 	"github.com/braid-engine/braid/api"
+	"github.com/braid-engine/braid/internal/document"
 	"github.com/braid-engine/braid/internal/value"
 )
 
@@ -37,11 +39,20 @@ func unreadable(path string, err error) error {
 	return api.Errorf(api.Invalid, "cannot read %s: %v", path, err)
 }
 
+// Refusal is the error for files that have problems.
+func Refusal(problems document.Problems) error {
+	err := &api.Error{Code: api.Invalid, Message: problems.Error()}
+	for _, p := range problems.Sorted() {
+		err.Problems = append(err.Problems, api.Problem{File: p.File, Line: p.Line, Column: p.Column, Message: p.Message})
+	}
+	return err
+}
+
 // Add reads files into a deploy: those that end in .wasm as modules, and the rest as workflows.
 func Add(request *api.DeployRequest, paths []string) error {
 	for _, path := range paths {
 		list := &request.Workflows
-		if filepath.Ext(path) == ".wasm" {
+		if strings.EqualFold(filepath.Ext(path), ".wasm") {
 			list = &request.Modules
 		}
 		if err := Append(list, path); err != nil {

@@ -97,7 +97,7 @@ func resolveStep(written *document.Node, _ *parsing) action {
 		}
 		open := slices.DeleteFunc(slices.Clone(instance.Incidents), func(i api.Incident) bool { return node != "" && i.Node != node })
 		if nth >= len(open) {
-			return api.Errorf(api.NotFound, "there is no open incident at %s%s", node, listIncidents("; there are", instance.Incidents))
+			return api.Errorf(api.NotFound, "there is no such open incident%s", listIncidents("; there are", instance.Incidents))
 		}
 		request := template
 		request.Incident = open[nth].ID
@@ -151,9 +151,7 @@ func pluginStep(written *document.Node, p *parsing) action {
 }
 
 func required(written *document.Node, fields map[string]*document.Node, key string) *document.Node {
-	if fields[key] == nil {
-		written.Errorf("the key %q is missing", key)
-	}
+	written.Require(key)
 	return fields[key]
 }
 

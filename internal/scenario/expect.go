@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -178,12 +179,15 @@ func perNode(count func(*world, context.Context, string) (map[string]int, error)
 func expectIncidents(key string, written *document.Node) check {
 	var patterns []api.Incident
 	for _, item := range written.Each() {
+		if item.Scalar == value.Null {
+			item.Errorf("expected a list of incidents, found nothing; write [] for none")
+		}
 		f := item.Fields("node", "kind", "message")
 		patterns = append(patterns, api.Incident{Node: f["node"].Text(), Kind: f["kind"].Text(), Message: f["message"].Text()})
 	}
 	return func(_ context.Context, i *inspection) error {
 		if !matchAll(patterns, i.instance.Incidents) {
-			i.differs(key, written.JSON(), strconv.Itoa(len(i.instance.Incidents))+listIncidents("", i.instance.Incidents))
+			i.differs(key, written.JSON(), cmp.Or(listIncidents("these", i.instance.Incidents), "none"))
 		}
 		return nil
 	}

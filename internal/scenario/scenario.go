@@ -47,7 +47,7 @@ func Load(paths []string) ([]*Test, error) {
 		tests = append(tests, parseFile(file, &problems)...)
 	}
 	if len(problems) > 0 {
-		return nil, api.Errorf(api.Invalid, "%v", problems)
+		return nil, files.Refusal(problems)
 	} else if len(tests) == 0 {
 		return nil, api.Errorf(api.Invalid, "found no test in %s; tests are in files named *.test.yaml", strings.Join(paths, ", "))
 	}
@@ -89,7 +89,7 @@ func parseFile(file api.File, problems *document.Problems) []*Test {
 			tests = append(tests, parseTest(doc.Root, filepath.Dir(file.Name), problems))
 		case doc.Root.Find("workflow").Key != nil:
 			workflows.WriteString(strings.Repeat("\n", max(doc.Line-line, 0)) + doc.Source)
-			line = doc.Line + strings.Count(doc.Source, "\n")
+			line = doc.Line + doc.Lines
 		default:
 			doc.Root.Errorf(`expected a document with the key "test" or "workflow"`)
 		}
@@ -107,6 +107,7 @@ func parseFile(file api.File, problems *document.Problems) []*Test {
 
 func parseTest(root *document.Node, directory string, problems *document.Problems) *Test {
 	f := root.Fields("test", "load", "clock", "steps")
+	root.Require("steps")
 	// Shared, so that a step can start them in any tenant.
 	test := &Test{Name: f["test"].Text(), At: root.At, clock: defaultClock, deploy: api.DeployRequest{Shared: true}}
 	for _, path := range f["load"].Each() {
@@ -121,7 +122,7 @@ func parseTest(root *document.Node, directory string, problems *document.Problem
 	for _, written := range f["steps"].Each() {
 		test.steps = append(test.steps, parseStep(written, &parsing{directory, problems}))
 	}
-	if !slices.ContainsFunc(test.steps, func(s *step) bool { return s.checks || s.run == nil }) {
+	if f["steps"] != nil && !slices.ContainsFunc(test.steps, func(s *step) bool { return s.checks || s.run == nil }) {
 		root.Errorf("the test checks nothing; give it an expect step, or a step with error")
 	}
 	return test

@@ -57,7 +57,9 @@ func parseStep(written *document.Node, p *parsing) *step {
 		f["of"].Errorf("%s acts on no instance, so it takes no of", given[0])
 	}
 	if f["error"] != nil {
-		s.refusal, s.checks = new(f["error"].Text()), true
+		if s.refusal, s.checks = new(f["error"].Text()), true; *s.refusal == "" {
+			f["error"].Errorf("this is empty, so any refusal would pass; give some of its message")
+		}
 	}
 	return s
 }
