@@ -28,7 +28,7 @@ func (w *writer) guard(in *store.Instance) error {
 			in.ID[:], in.Tenant, in.Workflow.Owner, in.Workflow.Name, in.Workflow.Version,
 			in.Label, in.Initiator, in.CorrelationKey, in.IdempotencyKey, in.StartedAt.UnixMicro(),
 			in.State, in.Outcome, in.Status, in.Ended, in.Busy, in.UpdatedAt.UnixMicro())
-		if changed == 0 && in.IdempotencyKey != "" {
+		if changed == 0 && !w.holds(`SELECT EXISTS (SELECT 1 FROM instances WHERE id = ?)`, in.ID[:]) {
 			return store.ErrDuplicate
 		}
 	} else {

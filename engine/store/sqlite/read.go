@@ -134,6 +134,11 @@ func (c *conditions) String() string { return strings.Join(append(c.terms, "true
 
 // Instances implements store.Store.
 func (s *Store) Instances(ctx context.Context, f store.Filter) ([]store.Instance, error) {
+	query, args := selectInstances(&f)
+	return list(ctx, s.readers, scanInstance, query, args...)
+}
+
+func selectInstances(f *store.Filter) (query string, args []any) {
 	// SQLite uses a partial index only if the query repeats the index's own
 	// condition, and has no statistics to tell it which index is the narrowest.
 	var where conditions
@@ -145,33 +150,41 @@ func (s *Store) Instances(ctx context.Context, f store.Filter) ([]store.Instance
 	where.add(f.IdempotencyKey != "", "idempotency_key = ? AND idempotency_key <> ''", f.IdempotencyKey)
 	where.add(f.Busy, "busy")
 	where.add(f.Before != uuid.Nil, "id < ?", f.Before[:])
-	index := "NOT INDEXED"
+	index := "sqlite_autoindex_instances_1" // the primary key; a table without rowids ignores NOT INDEXED
 	switch {
 	case f.ID != uuid.Nil:
 	case f.Busy:
-		index = "INDEXED BY instances_busy"
+		index = "instances_busy"
 	case f.Tenant == "":
 	case f.IdempotencyKey != "" && f.Workflow != "":
-		index = "INDEXED BY instances_by_idempotency"
+		index = "instances_by_idempotency"
 	case f.CorrelationKey != "":
-		index = "INDEXED BY instances_by_correlation"
+		index = "instances_by_correlation"
 	case f.State != "" && f.State != "completed":
 		where.add(true, "state <> 'completed'")
-		index = "INDEXED BY instances_by_state"
+		index = "instances_by_state"
 	case f.Workflow != "":
-		index = "INDEXED BY instances_by_workflow"
+		index = "instances_by_workflow"
 	}
-	return list(ctx, s.readers, scanInstance,
-		fmt.Sprintf(`SELECT * FROM instances %s WHERE %s ORDER BY id DESC LIMIT ?`, index, &where), append(where.args, f.Limit)...)
+	return fmt.Sprintf(`SELECT * FROM instances INDEXED BY %s WHERE %s ORDER BY id DESC LIMIT ?`, index, &where), append(where.args, f.Limit)
 }
 
 // Incidents implements store.Store.
 func (s *Store) Incidents(ctx context.Context, f store.IncidentFilter) ([]store.Incident, error) {
-	var where conditions
-	where.add(true, "tenant = ? AND (instance, number) > (?, ?)", f.Tenant, f.AfterInstance[:], f.AfterNumber)
-	where.add(f.Instance != uuid.Nil, "instance = ?", f.Instance[:])
+	query, args := selectIncidents(&f)
 	return list(ctx, s.readers, func(rows *sql.Rows, i *store.Incident) error {
 		return rows.Scan(&i.Instance, &i.Number, &i.Workflow, &i.Node, &i.Kind, &i.Message)
-	}, fmt.Sprintf(`SELECT instance, number, workflow, node, kind, message FROM incidents WHERE %s ORDER BY instance, number LIMIT ?`, &where),
-		append(where.args, f.Limit)...)
+	}, query, args...)
+}
+
+func selectIncidents(f *store.IncidentFilter) (query string, args []any) {
+	var where conditions
+	where.add(true, "tenant = ?", f.Tenant)
+	where.add(f.Instance != uuid.Nil, "instance = ?", f.Instance[:])
+	// Beside an equal instance, SQLite would not seek to a pair of values.
+	within := f.Instance != uuid.Nil && f.Instance == f.AfterInstance
+	where.add(within, "number > ?", f.AfterNumber)
+	where.add(!within, "(instance, number) > (?, ?)", f.AfterInstance[:], f.AfterNumber)
+	return fmt.Sprintf(`SELECT instance, number, workflow, node, kind, message FROM incidents WHERE %s ORDER BY instance, number LIMIT ?`, &where),
+		append(where.args, f.Limit)
 }

@@ -32,15 +32,40 @@ func checkHeader(path string) error {
 	if err != nil || len(header) == 0 {
 		return err
 	}
-	if len(header) < 100 || !bytes.HasPrefix(header, []byte("SQLite format 3\x00")) {
+	if !bytes.HasPrefix(header, []byte("SQLite format 3\x00")) {
 		return errors.New("it is not a SQLite database")
+	} else if len(header) < 100 {
+		return errors.New("it is truncated within its header; restore it from a backup")
 	}
 	schemaChanges, version := binary.BigEndian.Uint32(header[40:]), binary.BigEndian.Uint32(header[60:])
-	return checkOwner(schemaChanges > 0, int64(binary.BigEndian.Uint32(header[68:])), int64(version))
+	if err := checkOwner(schemaChanges > 0, int64(binary.BigEndian.Uint32(header[68:])), int64(version)); err != nil {
+		return err
+	}
+	return checkLength(file, header)
+}
+
+// checkLength refuses a file that is shorter than its header says. SQLite would
+// read a page that is cut short as if it ended in zeros.
+func checkLength(file *os.File, header []byte) error {
+	if log, err := os.Stat(file.Name() + "-wal"); err == nil && log.Size() > 0 {
+		return nil // after a crash, the missing pages may be in the log
+	}
+	info, err := file.Stat()
+	if err != nil {
+		return err
+	}
+	pageBytes := int64(binary.BigEndian.Uint16(header[16:]))
+	if pageBytes == 1 {
+		pageBytes = 64 << 10
+	}
+	if whole := pageBytes * int64(binary.BigEndian.Uint32(header[28:])); info.Size() < whole {
+		return fmt.Errorf("it is truncated, to %d of its %d bytes; restore it from a backup", info.Size(), whole)
+	}
+	return nil
 }
 
 func checkOwner(hasTables bool, application, version int64) error {
-	if application != applicationID && (hasTables || application != 0) {
+	if application != applicationID && (hasTables || application != 0 || version != 0) || version < 0 {
 		return errors.New("it is the SQLite database of another program")
 	} else if version > int64(len(migrations)) {
 		return fmt.Errorf("its schema has version %d, and this Braid knows %d; use a newer Braid", version, len(migrations))

@@ -96,12 +96,22 @@ func locate(path string) (string, error) {
 		return "", errors.New("it is a directory or a device, and not a file")
 	} else if err == nil {
 		return filepath.EvalSymlinks(absolute)
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return "", err
 	}
 	directory, err := filepath.EvalSymlinks(filepath.Dir(absolute))
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", fmt.Errorf("the directory %s does not exist", filepath.Dir(path))
+	} else if err != nil {
+		return "", err
 	}
-	return filepath.Join(directory, filepath.Base(absolute)), err
+	// A link may lead to a file that is yet to be made. Stat has refused one that loops.
+	if target, err := os.Readlink(absolute); err == nil && filepath.IsAbs(target) {
+		return locate(target)
+	} else if err == nil {
+		return locate(filepath.Join(directory, target))
+	}
+	return filepath.Join(directory, filepath.Base(absolute)), nil
 }
 
 func uri(path, settings string) string {

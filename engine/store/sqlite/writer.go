@@ -67,7 +67,8 @@ func (w *writer) transact(write func(*writer) error) error {
 	w.err = nil
 	w.exec("BEGIN IMMEDIATE")
 	if w.err == nil {
-		w.err = errors.Join(write(w), w.err)
+		refusal := write(w) // which sets w.err, and so must come before that is read
+		w.err = errors.Join(refusal, w.err)
 	}
 	w.exec("COMMIT")
 	if w.err != nil {
@@ -96,6 +97,14 @@ func (w *writer) exec(query string, args ...any) int64 {
 	}
 	changed, _ := result.RowsAffected() // this driver always knows
 	return changed
+}
+
+// holds reports whether a query for one boolean gives true.
+func (w *writer) holds(query string, args ...any) (answer bool) {
+	if w.err == nil {
+		w.err = w.conn.QueryRowContext(context.Background(), query, args...).Scan(&answer)
+	}
+	return answer
 }
 
 func (w *writer) close() error {

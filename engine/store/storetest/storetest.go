@@ -1,0 +1,159 @@
+// Package storetest is the conformance suite that every driver of package store
+// passes, and a [Tap] for tests of what stands on a store.
+package storetest
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/google/uuid"
+	"github.com/stretchr/testify/require"
+
+	"github.com/braid-engine/braid/engine/store"
+)
+
+// Database makes an empty database that lasts as long as the test, and returns
+// the function that opens it. The suite closes one store before it opens the next.
+type Database func(t *testing.T) (open func() (store.Store, error))
+
+// Run runs the suite, each test on a database of its own.
+func Run(t *testing.T, database Database) {
+	for _, test := range []struct {
+		name string
+		run  func(*suite)
+	}{
+		{"a commit is read back", commitIsReadBack},
+		{"a later commit changes only what may change", laterCommit},
+		{"stale commits spoil no neighbor", staleCommits},
+		{"duplicate keys spoil no neighbor", duplicateKeys},
+		{"a commit is whole or absent", atomicity},
+		{"a commit that cannot be written fails no other caller", badCommitAmongCallers},
+		{"a load starts at the snapshot", loadFromSnapshot},
+		{"history is paged by count", historyByCount},
+		{"history is paged by size", historyBySize},
+		{"every filter picks and pages", filters},
+		{"incidents open and close", incidentsOpenAndClose},
+		{"incidents are paged by tenant and instance", incidentPaging},
+		{"workflows are published", workflows},
+		{"modules are published and activated", modules},
+		{"a change to another revision is refused whole", staleChange},
+		{"live workflows are those of instances that have not ended", liveWorkflows},
+		{"everything outlasts a close", reopening},
+		{"a closed store refuses", closed},
+		{"text is kept as it is", oddText},
+		{"one of racing commits wins", racingCommits},
+		{"one of racing changes wins", racingChanges},
+		{"a load sees one commit", consistentLoads},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			s := &suite{T: t, opener: database(t)}
+			s.open()
+			t.Cleanup(func() { require.NoError(t, s.store.Close()) })
+			test.run(s)
+		})
+	}
+}
+
+type suite struct {
+	*testing.T
+	opener func() (store.Store, error)
+	store  store.Store
+}
+
+func (s *suite) open() {
+	var err error
+	s.store, err = s.opener()
+	require.NoError(s, err)
+}
+
+var epoch = time.Date(2027, 1, 4, 9, 0, 0, 123456000, time.UTC)
+
+// First returns the first commit of a new instance, with one record. The
+// instance is the tenant acme's, and runs version 1 of its workflow expense.
+func First(changes ...func(*store.Instance)) *store.Commit {
+	c := &store.Commit{
+		Instance: store.Instance{
+			ID: uuid.Must(uuid.NewV7()), Tenant: "acme", Workflow: store.WorkflowRef{Owner: "acme", Name: "expense", Version: 1},
+			StartedAt: epoch, TreeVersion: 1, State: "running", UpdatedAt: epoch,
+		},
+		Records: []store.Record{record(1)},
+	}
+	for _, change := range changes {
+		change(&c.Instance)
+	}
+	return c
+}
+
+// Next returns the commit that follows one, with one record.
+func Next(before *store.Commit) *store.Commit {
+	c := &store.Commit{Instance: before.Instance, Records: []store.Record{record(before.Records[len(before.Records)-1].Number + 1)}}
+	c.Instance.TreeVersion++
+	c.Instance.UpdatedAt = c.Records[0].At
+	return c
+}
+
+func record(number int) store.Record {
+	return store.Record{
+		Number: number, At: epoch.Add(time.Duration(number) * time.Second),
+		Command: "signal", Events: fmt.Appendf(nil, "events \x00\xff %d", number),
+	}
+}
+
+func incident(c *store.Commit, number uint64) store.Incident {
+	return store.Incident{
+		Instance: c.Instance.ID, Number: number, Workflow: c.Instance.Workflow.Name,
+		Node: "review", Kind: "no_route", Message: fmt.Sprint("incident ", number),
+	}
+}
+
+// try writes commits together, and returns their refusals.
+func (s *suite) try(commits ...*store.Commit) []error {
+	s.Helper()
+	refusals, err := s.store.Commit(s.Context(), commits)
+	require.NoError(s, err)
+	require.Len(s, refusals, len(commits))
+	return refusals
+}
+
+func (s *suite) commit(commits ...*store.Commit) {
+	s.Helper()
+	require.Equal(s, make([]error, len(commits)), s.try(commits...))
+}
+
+func (s *suite) load(c *store.Commit) *store.Loaded {
+	s.Helper()
+	loaded, err := s.store.Load(s.Context(), c.Instance.ID)
+	require.NoError(s, err)
+	return loaded
+}
+
+func (s *suite) history(c *store.Commit, after, limit int) []store.Record {
+	s.Helper()
+	records, err := s.store.History(s.Context(), c.Instance.ID, after, limit)
+	require.NoError(s, err)
+	return records
+}
+
+func (s *suite) instances(filter store.Filter) []store.Instance {
+	s.Helper()
+	rows, err := s.store.Instances(s.Context(), filter)
+	require.NoError(s, err)
+	return rows
+}
+
+func (s *suite) incidents(filter store.IncidentFilter) []store.Incident {
+	s.Helper()
+	rows, err := s.store.Incidents(s.Context(), filter)
+	require.NoError(s, err)
+	return rows
+}
+
+// absent requires that nothing of an instance is stored.
+func (s *suite) absent(c *store.Commit) {
+	s.Helper()
+	_, err := s.store.Load(s.Context(), c.Instance.ID)
+	require.ErrorIs(s, err, store.ErrNotFound)
+	require.Empty(s, s.history(c, 0, 1))
+	require.Empty(s, s.incidents(store.IncidentFilter{Tenant: c.Instance.Tenant, Instance: c.Instance.ID, Limit: 1}))
+}
