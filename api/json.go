@@ -33,6 +33,19 @@ func (j *JSON) UnmarshalJSON(data []byte) error {
 // Values are variables to write: a JSON, a Typed, or anything that encoding/json can marshal.
 type Values map[string]any
 
+// UnmarshalJSON makes each value a JSON, so that its numbers keep their digits.
+func (v *Values) UnmarshalJSON(data []byte) error {
+	var members map[string]JSON
+	if err := json.Unmarshal(data, &members); err != nil || members == nil {
+		return err
+	}
+	*v = make(Values, len(members))
+	for name, member := range members {
+		(*v)[name] = member
+	}
+	return nil
+}
+
 // Typed is a value as a person typed it. It is JSON if it parses, and otherwise
 // text. It is always text for an input that is declared as a string.
 type Typed string

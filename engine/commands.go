@@ -60,8 +60,10 @@ func (e *Engine) started(ctx context.Context, request *api.StartRequest) (*api.I
 	rows, err := e.store.Instances(ctx, store.Filter{
 		Tenant: api.Tenant(ctx), Workflow: request.Workflow, IdempotencyKey: request.IdempotencyKey, Limit: 1,
 	})
-	if err != nil || len(rows) == 0 {
-		return nil, err
+	if err != nil {
+		return nil, e.unread(ctx, err)
+	} else if len(rows) == 0 {
+		return nil, nil
 	}
 	instance, err := e.do(ctx, rows[0].ID, &command{listed: api.MaxListed, apply: func(*kernel.Run) (bool, error) { return true, nil }})
 	if err == nil {

@@ -41,6 +41,9 @@ type Options struct {
 	// Host runs the plugins, if several engines are to share one. The engine does
 	// not close it, and CacheDir, OnCompile and Limits.PluginMemory do not apply.
 	Host *host.Host
+
+	// Tests set these in place of sliceTime and retryDelay.
+	slice, retry time.Duration
 }
 
 // Limits bound what workflows and plugins may take. A zero field means its default.
@@ -70,6 +73,8 @@ type Engine struct {
 	trees   forest
 	runs    sync.Pool // *kernel.Run
 	close   func() error
+
+	slice, retry time.Duration
 }
 
 var _ api.Service = (*Engine)(nil)
@@ -93,7 +98,8 @@ func New(ctx context.Context, s store.Store, options Options) (*Engine, error) {
 			Steps: cmp.Or(limits.Steps, 100_000), Tokens: cmp.Or(limits.Tokens, 250_000),
 			VariableBytes: cmp.Or(limits.VariableBytes, 16<<20), Depth: cmp.Or(limits.Depth, 100),
 		},
-		runs: sync.Pool{New: func() any { return new(kernel.Run) }},
+		runs:  sync.Pool{New: func() any { return new(kernel.Run) }},
+		slice: cmp.Or(options.slice, sliceTime), retry: cmp.Or(options.retry, retryDelay),
 	}
 	if e.clock == nil {
 		e.clock = time.Now
@@ -107,6 +113,9 @@ func New(ctx context.Context, s store.Store, options Options) (*Engine, error) {
 }
 
 func (e *Engine) open(ctx context.Context, options Options) (err error) {
+	if l := options.Limits; min(l.Steps, l.Tokens, l.VariableBytes, l.Depth, l.CacheBytes) < 0 {
+		return api.Errorf(api.Invalid, "a limit cannot be negative; leave it 0 for its default")
+	}
 	if options.Host == nil {
 		if e.ownHost, err = NewHost(options); err != nil {
 			return err
@@ -154,3 +163,14 @@ func (e *Engine) shutDown() error {
 func (e *Engine) now() time.Time { return e.clock().UTC().Truncate(time.Microsecond) }
 
 var errClosed = api.Errorf(api.Unavailable, "the engine is closed")
+
+// unread is the error for a read of the store that failed.
+func (e *Engine) unread(ctx context.Context, err error) error {
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case e.trees.isClosed():
+		return errClosed
+	}
+	return api.Errorf(api.Unavailable, "the database cannot be read: %v", err)
+}

@@ -19,6 +19,8 @@ type tree struct {
 	live *liveInstance // nil until it is loaded, and after a commit error
 	// resting are commands that have been applied, and are answered when the instance rests.
 	resting []*command
+	// losses counts the commits in a row that were stale.
+	losses int
 }
 
 // forest holds the trees that are being worked on, and a bounded number of

@@ -22,13 +22,15 @@ func (e *Engine) History(ctx context.Context, request api.HistoryRequest) (*api.
 	if err != nil {
 		return nil, err
 	}
-	after, err := strconv.ParseUint(cmp.Or(request.Cursor, strconv.Itoa(max(request.After, 0))), 10, 31)
-	if err != nil {
-		return nil, badCursor(request.Paging)
+	after := request.After
+	if request.Cursor != "" {
+		if after, err = strconv.Atoi(request.Cursor); err != nil || after < 0 {
+			return nil, badCursor(request.Paging)
+		}
 	}
-	rows, err := e.store.History(ctx, id, int(after), size+1)
+	rows, err := e.store.History(ctx, id, after, size+1)
 	if err != nil {
-		return nil, err
+		return nil, e.unread(ctx, err)
 	}
 	bytes := 0
 	for _, row := range rows {

@@ -50,7 +50,7 @@ func (e *Engine) load(ctx context.Context, id uuid.UUID) (*liveInstance, error) 
 	if errors.Is(err, store.ErrNotFound) {
 		return nil, noInstance(id.String())
 	} else if err != nil {
-		return nil, fmt.Errorf("reading the instance %s: %w", id, err)
+		return nil, e.unread(ctx, err)
 	}
 	version, err := e.catalog.Version(ctx, stored.Workflow)
 	if err != nil {

@@ -45,7 +45,7 @@ func (e *Engine) Instances(ctx context.Context, request api.InstancesRequest) (*
 	}
 	rows, err := e.store.Instances(ctx, filter)
 	if err != nil {
-		return nil, err
+		return nil, e.unread(ctx, err)
 	}
 	return page(rows, size, func(row *store.Instance) (api.Summary, string) {
 		id := row.ID.String()
@@ -73,7 +73,7 @@ func (e *Engine) Incidents(ctx context.Context, request api.IncidentsRequest) (*
 	}
 	rows, err := e.store.Incidents(ctx, filter)
 	if err != nil {
-		return nil, err
+		return nil, e.unread(ctx, err)
 	}
 	return page(rows, size, func(row *store.Incident) (api.Incident, string) {
 		header := kernel.Header{ID: row.Instance.String()}
@@ -101,14 +101,19 @@ func (e *Engine) exists(ctx context.Context, id string) (uuid.UUID, error) {
 		return parsed, err
 	}
 	rows, err := e.store.Instances(ctx, store.Filter{Tenant: api.Tenant(ctx), ID: parsed, Limit: 1})
-	if err == nil && len(rows) == 0 {
-		err = noInstance(id)
+	if err != nil {
+		return parsed, e.unread(ctx, err)
+	} else if len(rows) == 0 {
+		return parsed, noInstance(parsed.String())
 	}
-	return parsed, err
+	return parsed, nil
 }
 
 // Workflows lists the latest version of each workflow that can be started.
 func (e *Engine) Workflows(ctx context.Context) ([]api.Workflow, error) {
+	if e.trees.isClosed() {
+		return nil, errClosed
+	}
 	return e.catalog.Workflows(api.Tenant(ctx)), nil
 }
 
@@ -119,5 +124,8 @@ func (e *Engine) Definition(ctx context.Context, workflow string, version int) (
 
 // Modules lists the built-in module, and every version of those that were added.
 func (e *Engine) Modules(ctx context.Context) ([]api.Module, error) {
+	if e.trees.isClosed() {
+		return nil, errClosed
+	}
 	return e.catalog.Modules(api.Tenant(ctx))
 }

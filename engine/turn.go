@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"runtime/debug"
 	"slices"
 	"time"
 
@@ -34,6 +33,8 @@ type command struct {
 	done chan struct{}
 }
 
+func (c *command) isResume() bool { return c.tenant == "" }
+
 // A turn commits once it has run this long or logged this much, so that a long
 // run lets other commands and instances in between.
 const (
@@ -41,7 +42,15 @@ const (
 	sliceBytes = 1 << 20
 )
 
-// do has a command applied and committed, and returns the instance as it was then.
+const (
+	// retryDelay is how long a run waits after the store has failed it.
+	retryDelay = time.Second
+	// maxLosses bounds the stale commits in a row, so that a store that refuses all of them hangs nobody.
+	maxLosses = 32
+)
+
+// do has a command applied and committed, and returns the instance as it was
+// then. A caller whose context ends still finishes a turn that it has begun.
 func (e *Engine) do(ctx context.Context, id uuid.UUID, c *command) (*api.Instance, error) {
 	c.ctx, c.tenant, c.done = ctx, api.Tenant(ctx), make(chan struct{})
 	t, err := e.trees.enqueue(id, c)
@@ -79,6 +88,10 @@ func (e *Engine) resume(id uuid.UUID) {
 	}
 }
 
+func (e *Engine) resumeLater(id uuid.UUID) {
+	time.AfterFunc(e.retry, func() { e.resume(id) })
+}
+
 // turn is one commit's worth of work on a tree.
 type turn struct {
 	*Engine
@@ -86,6 +99,7 @@ type turn struct {
 	commit   store.Commit
 	deadline time.Time
 	logged   int
+	stepped  bool
 	// answered have their answers, which hold once the commit does.
 	answered []*command
 }
@@ -99,14 +113,18 @@ func (e *Engine) turn(t *tree) (unserved []*command) {
 		return nil
 	}
 	if err := e.prepare(t, queue); err != nil {
-		if api.CodeOf(err) == "" {
+		code := api.CodeOf(err)
+		if code != api.NotFound {
 			e.logger.Error("an instance cannot be loaded", "instance", t.id, "error", err)
+		}
+		if code == api.Unavailable && slices.ContainsFunc(queue, (*command).isResume) {
+			e.resumeLater(t.id)
 		}
 		t.abandon(queue, err)
 		return nil
 	}
 	wasBusy, waited := t.live.row.Busy, slices.Clone(t.resting)
-	u := turn{Engine: e, tree: t, deadline: time.Now().Add(sliceTime)}
+	u := turn{Engine: e, tree: t, deadline: time.Now().Add(e.slice)}
 	served, err := u.serve(queue)
 	if err != nil {
 		// The state is not to be trusted, but the commands before the broken one did no harm.
@@ -125,8 +143,10 @@ func (e *Engine) turn(t *tree) (unserved []*command) {
 		if t.live.row.TreeVersion == 0 {
 			t.live = nil // its start was refused
 		}
+		t.losses = 0
 		answer(u.answered)
-	case errors.Is(err, store.ErrStale) && u.commit.Instance.TreeVersion > 1:
+	case errors.Is(err, store.ErrStale) && u.commit.Instance.TreeVersion > 1 && t.losses < maxLosses:
+		t.losses++
 		t.live, t.resting = nil, waited
 		e.resume(t.id)
 		return queue
@@ -134,8 +154,8 @@ func (e *Engine) turn(t *tree) (unserved []*command) {
 		t.abandon(u.answered, err)
 	default:
 		e.logger.Error("a commit failed", "instance", t.id, "error", err)
-		if id := t.id; wasBusy || t.live.row.Busy {
-			time.AfterFunc(time.Second, func() { e.resume(id) })
+		if wasBusy || t.live.row.Busy {
+			e.resumeLater(t.id)
 		}
 		t.abandon(u.answered, api.Errorf(api.Unavailable, "it is not known whether the instance %s was stored: %v", t.id, err))
 	}
@@ -160,7 +180,7 @@ func (t *tree) abandon(commands []*command, err error) {
 	for _, c := range commands {
 		c.view, c.err = nil, err
 	}
-	t.live, t.resting = nil, nil
+	t.live, t.resting, t.losses = nil, nil, 0
 	answer(commands)
 }
 
@@ -168,76 +188,4 @@ func answer(commands []*command) {
 	for _, c := range commands {
 		close(c.done)
 	}
-}
-
-// serve applies commands until the slice is over, and reports how many. Its error is a panic's.
-func (u *turn) serve(queue []*command) (served int, err error) {
-	defer func() {
-		if broken := recover(); broken != nil {
-			err = fmt.Errorf("internal error in the instance %s: %v\n%s", u.tree.id, broken, debug.Stack())
-		}
-	}()
-	if len(queue) == 0 {
-		u.run(nil)
-	}
-	for _, c := range queue {
-		if served > 0 && u.over() {
-			break
-		}
-		served++
-		u.run(c)
-	}
-	return served, nil
-}
-
-func (u *turn) over() bool { return u.logged > sliceBytes || time.Now().After(u.deadline) }
-
-// run applies one command, or with nil none, and takes steps until the instance rests or the slice is over.
-func (u *turn) run(c *command) {
-	live, record := u.tree.live, store.Record{At: u.now(), Command: "continue"}
-	run := u.runs.Get().(*kernel.Run)
-	run.Begin(live.Instance, live, u.limits, record.At)
-	waits := false
-	if c != nil {
-		if waits, c.err = u.apply(c, run); run.Logged() > 0 {
-			record.Command = c.name
-		}
-	}
-	for before := u.logged; run.Step(); {
-		if u.logged = before + run.Logged(); u.over() {
-			break
-		}
-	}
-	changes := run.End()
-	u.runs.Put(run)
-	live.add(&u.commit, record, &changes)
-
-	if waits {
-		u.tree.resting = append(u.tree.resting, c)
-	} else if c != nil {
-		u.answer(c)
-	}
-	if live.Resting() {
-		for _, c := range u.tree.resting {
-			u.answer(c)
-		}
-		u.tree.resting = nil
-	}
-}
-
-func (u *turn) apply(c *command, run *kernel.Run) (waits bool, err error) {
-	if c.tenant != "" && c.tenant != u.tree.live.Tenant {
-		return false, noInstance(u.tree.live.ID)
-	} else if err := c.ctx.Err(); err != nil {
-		return false, err
-	}
-	waits, err = c.apply(run)
-	return waits && err == nil, refusalOf(err)
-}
-
-func (u *turn) answer(c *command) {
-	if c.view = nil; c.err == nil {
-		c.view = u.tree.live.view(c.listed)
-	}
-	u.answered = append(u.answered, c)
 }

@@ -47,7 +47,7 @@ func (d *deployment) checkActivations(ctx context.Context) error {
 func (d *deployment) liveVersions(ctx context.Context) ([]store.WorkflowRef, error) {
 	refs, err := d.catalog.store.LiveWorkflows(ctx)
 	if err != nil {
-		return nil, err
+		return nil, cmp.Or(ctx.Err(), api.Errorf(api.Unavailable, "the running workflows cannot be read: %v", err))
 	}
 	for key, w := range d.before.latest {
 		if d.next.latest[key].Version == w.Version {
@@ -70,13 +70,14 @@ func (d *deployment) checkUse(v *Version, use *workflow.Use) error {
 	}
 	tenant := cmp.Or(v.Ref.Owner, d.tenant)
 	after, err := (&scope{d.catalog, d.modules, v.Ref.Owner, tenant}).deployed(v.Workflow, use, "", true)
-	if err != nil {
-		return err
-	}
-	if before, err := (&scope{d.catalog, d.before.modules, v.Ref.Owner, tenant}).deployed(v.Workflow, use, "", false); err == nil {
+	before, errBefore := (&scope{d.catalog, d.before.modules, v.Ref.Owner, tenant}).deployed(v.Workflow, use, "", false)
+	switch {
+	case err == nil && errBefore == nil:
 		d.noteChanges(before, after, fmt.Sprintf("%s version %d, at %s", v.Name, v.Ref.Version, v.FirstUser(use).ID))
+	case err != nil && errBefore != nil && err.Error() == errBefore.Error():
+		return nil // it is broken already, and must not bar every other module
 	}
-	return nil
+	return err
 }
 
 // noteChanges reports how two bindings of one use differ in their reads and outcomes.

@@ -5,7 +5,6 @@ package catalog
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"sync"
@@ -29,11 +28,11 @@ const (
 
 // Catalog is safe for concurrent use.
 type Catalog struct {
-	store   store.Store
-	host    *host.Host
-	limits  map[string]abi.Limits
-	builtIn func() (*module, error)
+	store  store.Store
+	host   *host.Host
+	limits map[string]abi.Limits
 
+	described  atomic.Pointer[module] // the built-in module, once it has been loaded
 	current    atomic.Pointer[revision]
 	deploying  sync.Mutex
 	pending    sync.Map // digest → the bytes of a module that is being deployed
@@ -62,7 +61,6 @@ type Version struct {
 // Open reads the catalog. Limits are by module name. No plugin is loaded until one is needed.
 func Open(ctx context.Context, s store.Store, h *host.Host, limits map[string]abi.Limits) (*Catalog, error) {
 	c := &Catalog{store: s, host: h, limits: limits}
-	c.builtIn = sync.OnceValues(c.loadBuiltIn)
 	c.versions, _ = lru.New[store.WorkflowRef, *Version](cachedVersions) // these fail only for a size below 1
 	c.configured, _ = lru.New[configKey, *configured](cachedPlugins)
 	return c, c.reload(ctx)
@@ -119,9 +117,9 @@ func (c *Catalog) Version(ctx context.Context, ref store.WorkflowRef) (*Version,
 	if v, ok := c.versions.Get(ref); ok {
 		return v, nil
 	}
-	stored, err := c.store.Workflow(ctx, ref)
+	stored, err := c.read(ctx, ref)
 	if err != nil {
-		return nil, fmt.Errorf("reading version %d of %s: %w", ref.Version, ref.Name, err)
+		return nil, err
 	}
 	w, err := workflow.Decode(stored.Definition)
 	if err != nil {
@@ -132,6 +130,14 @@ func (c *Catalog) Version(ctx context.Context, ref store.WorkflowRef) (*Version,
 		return first, nil
 	}
 	return v, nil
+}
+
+func (c *Catalog) read(ctx context.Context, ref store.WorkflowRef) (*store.Workflow, error) {
+	stored, err := c.store.Workflow(ctx, ref)
+	if err != nil {
+		return nil, cmp.Or(ctx.Err(), api.Errorf(api.Unavailable, "version %d of %s cannot be read: %v", ref.Version, ref.Name, err))
+	}
+	return stored, nil
 }
 
 // Workflows lists what a tenant can start, by name.
@@ -154,7 +160,7 @@ func (c *Catalog) Definition(ctx context.Context, tenant, workflowName string, v
 	}
 	ref := v.Ref
 	ref.Version = cmp.Or(version, ref.Version)
-	stored, err := c.store.Workflow(ctx, ref)
+	stored, err := c.read(ctx, ref)
 	if err != nil {
 		return nil, err
 	} else if v, err = c.Version(ctx, ref); err != nil {

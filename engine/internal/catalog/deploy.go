@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,7 +32,7 @@ func (c *Catalog) Deploy(
 		d := newDeployment(c, tenant, request, now)
 		if err := d.check(ctx); err != nil {
 			return nil, err
-		} else if err := approve(d.workflows); err != nil {
+		} else if err := cmp.Or(approve(d.workflows), ctx.Err()); err != nil {
 			return nil, err
 		}
 		err := c.store.Publish(ctx, &d.change)
@@ -40,7 +41,8 @@ func (c *Catalog) Deploy(
 			return &d.result, nil
 		}
 		// Another engine has deployed since, or the outcome is unknown.
-		if reloadErr := c.reload(context.WithoutCancel(ctx)); reloadErr != nil || !errors.Is(err, store.ErrStale) {
+		reloadErr := c.reload(context.WithoutCancel(ctx))
+		if reloadErr != nil || !errors.Is(err, store.ErrStale) || c.current.Load().number == d.before.number {
 			return nil, api.Errorf(api.Unavailable, "the deploy may not have been stored: %v", errors.Join(err, reloadErr))
 		}
 	}
@@ -85,6 +87,11 @@ func (d *deployment) check(ctx context.Context) error {
 		if err := d.addModule(file); err != nil {
 			d.problems.Add(document.Position{File: file.Name}, "%v", err)
 		}
+	}
+	// Of several versions of one module, the last is the active one.
+	for i, m := range d.result.Modules {
+		active := d.modules.families[name{d.owner, m.Name}].active
+		d.result.Modules[i].Active = active != nil && active.digest == m.Digest
 	}
 	if len(d.problems) == 0 {
 		defined := map[string]document.Position{}
@@ -179,7 +186,11 @@ func (d *deployment) addModule(file api.File) error {
 	} else if err := m.checkSchemas(); err != nil {
 		return err
 	}
+	// The limits for its name may be tighter than those that it was described under.
 	m.code = d.catalog.code(m.Name, m.Name, m.digest)
+	if _, err := m.code.Describe(); err != nil {
+		return err
+	}
 	f := d.modules.families[name{d.owner, m.Name}]
 	if stored := f.version(m.Version); stored != nil && stored.digest != m.digest {
 		return fmt.Errorf("%s %s has been added already, with other bytes; a version never changes, so give this one a new version", m.Name, m.Version)

@@ -28,6 +28,8 @@ func (c *Catalog) limitsOf(moduleName string) abi.Limits {
 	return cmp.Or(c.limits[moduleName], c.limits[AnyModule])
 }
 
+var builtInDigest = sync.OnceValue(func() string { return host.Digest(plugins.Wasm) })
+
 // module is one version of a module.
 type module struct {
 	*abi.Description
@@ -38,8 +40,12 @@ type module struct {
 	schemas sync.Map // *abi.Plugin → *jsonschema.Schema
 }
 
-func (c *Catalog) loadBuiltIn() (*module, error) {
-	m := &module{owner: store.Shared, digest: host.Digest(plugins.Wasm)}
+// builtIn returns the built-in module. A failure to load it may lie with the machine, so the next call tries again.
+func (c *Catalog) builtIn() (*module, error) {
+	if m := c.described.Load(); m != nil {
+		return m, nil
+	}
+	m := &module{owner: store.Shared, digest: builtInDigest()}
 	m.code = c.host.Module(host.Source{
 		Name: "the built-in plugins", Digest: m.digest, Limits: c.limitsOf(BuiltInName),
 		Bytes: func() ([]byte, error) { return plugins.Wasm, nil },
@@ -48,7 +54,8 @@ func (c *Catalog) loadBuiltIn() (*module, error) {
 	if m.Description, err = m.code.Describe(); err != nil {
 		return nil, fmt.Errorf("loading the built-in plugins: %w", err)
 	}
-	return m, nil
+	c.described.CompareAndSwap(nil, m)
+	return c.described.Load(), nil
 }
 
 func (c *Catalog) storedModule(row store.Module) (*module, error) {
