@@ -58,6 +58,9 @@ func (in *Instance) apply(e *Event, t *Token) {
 		t.phase, t.signal = Waking, signal{e.Value, e.Outcome}
 		in.ready.push(&t.place, t)
 	case EventFinished:
+		if !t.phase.pastJoin() {
+			t.steps++ // its join failed, so it never entered
+		}
 		in.advance(t, Leaving)
 		t.conclude(e)
 	case EventLeft:

@@ -34,8 +34,7 @@ func (r *Run) step(t *Token) {
 
 // perform runs a token's task. It reports whether the token is to leave by its flows.
 func (r *Run) perform(t *Token) (bool, error) {
-	if t.steps > r.limits.Steps {
-		r.halt(t, t.phase, StepLimit, fmt.Sprintf("the branch has taken %d steps without waiting, which is the limit", r.limits.Steps))
+	if r.haltIfSpent(t) {
 		return false, nil
 	}
 	plugin, err := r.plugins.Bind(t.Node.Task, t.pin)
@@ -74,6 +73,15 @@ func (r *Run) perform(t *Token) (bool, error) {
 		r.finish(t, answer.result(), "")
 	}
 	return answer.Do == abi.DoAdvance, nil
+}
+
+// haltIfSpent halts a token whose branch has passed the limit on steps, and reports whether it did.
+func (r *Run) haltIfSpent(t *Token) bool {
+	spent := t.steps > r.limits.Steps
+	if spent {
+		r.halt(t, t.phase, StepLimit, fmt.Sprintf("the branch has taken %d steps without waiting, which is the limit", r.limits.Steps))
+	}
+	return spent
 }
 
 func (r *Run) write(t *Token, variable value.Member, scope abi.Scope) {
@@ -132,6 +140,10 @@ func (r *Run) fail(t *Token, phase Phase, err error) {
 		if taken, err := r.choose(route, &q); err != nil {
 			failure = &Failure{failure.Code, failure.Message + "; and on the flow for failed, " + err.Error()}
 		} else if len(taken) > 0 && r.hasRoom(len(taken)) {
+			// A loop through a join that fails may come to no task, where the limit is otherwise met.
+			if phase == Arriving && r.haltIfSpent(t) {
+				return
+			}
 			r.write(t, report, abi.ScopeToken)
 			r.finish(t, result{abi.OutcomeFailed, true}, failure.Message)
 			r.send(t, taken)

@@ -1,0 +1,47 @@
+package sim
+
+// coverage counts the cases that runs have met.
+type coverage map[string]int
+
+func (c coverage) note(name string) { c[name]++ }
+
+func (c coverage) noteIf(met bool, name string) {
+	if met {
+		c[name]++
+	}
+}
+
+// requiredCases are those that the default seeds must reach.
+func requiredCases() []string {
+	cases := []string{
+		"matching fires", "wait_all fires", "threshold fires", "quorum fires reached", "quorum fires no_quorum",
+		"threshold cancels the remaining", "threshold ignores the remaining",
+		"quorum cancels the remaining", "quorum ignores the remaining",
+		"an ignored token is absorbed", "a merged token is still ignored", "a merged token stays in its pass",
+		"a token is counted alone", "a token is counted with an outer pass", "a token is counted with a split that is not merged",
+		"a token that redoes a branch is not awaited", "a join waits for a token that may split",
+		"a loss fires a join", "a join fires again", "a node joins its own split",
+		"wait_all is stuck", "threshold is stuck", "joins wait for each other", "a join is no longer stuck",
+		"a list is collected out of the order of arrival",
+
+		"a token comes back to its split", "a branch is repeated", "passes nest three deep",
+		"an inclusive gateway opens a pass of one", "a split takes its first live flow",
+		"an else flow is taken", "an outcome's flow is taken", "a failed step leaves by a flow",
+		"a condition sees a branch's variable",
+
+		"an end leaves other tokens completed", "an end leaves other tokens failed",
+		"instance completed", "instance canceled", "instance failed",
+		"cancel a token that is parked", "cancel a token that is joining",
+		"cancel a token that is halted", "cancel a token that is ready",
+		"tokens share an incident", "an operator forces a failed arrival",
+	}
+	for _, kind := range []string{"step_failed", "no_route", "join_stuck", "step_limit"} {
+		for _, action := range []string{"incident", "retry", "complete", "skip", "cancel", "fail"} {
+			cases = append(cases, action+" "+kind)
+		}
+	}
+	for _, source := range []string{"records", "a snapshot", "a snapshot and records"} {
+		cases = append(cases, "restart from "+source+" at rest", "restart from "+source+" in a run")
+	}
+	return cases
+}

@@ -1,0 +1,112 @@
+package sim
+
+import (
+	"errors"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/braid-engine/braid/api"
+	"github.com/braid-engine/braid/engine"
+	"github.com/braid-engine/braid/engine/internal/catalog"
+	"github.com/braid-engine/braid/engine/kernel"
+	"github.com/braid-engine/braid/engine/store/sqlite"
+	"github.com/braid-engine/braid/engine/workflow"
+)
+
+const tenant = "sim"
+
+func openCatalog(t *testing.T) *catalog.Catalog {
+	h, err := engine.NewHost(engine.Options{})
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, h.Close()) })
+	s, err := sqlite.Open(t.Context(), filepath.Join(t.TempDir(), "sim.db"), sqlite.Options{})
+	require.NoError(t, err)
+	t.Cleanup(func() { assert.NoError(t, s.Close()) })
+	c, err := catalog.Open(t.Context(), s, h, nil)
+	require.NoError(t, err)
+	return c
+}
+
+// program is a graph as the kernel runs it. It is a kernel.Env.
+type program struct {
+	*graph
+	parsed  *workflow.Workflow
+	decoded *workflow.Workflow // from its stored form, as after a restart
+	plugins kernel.Plugins
+}
+
+func (p *program) Plugins(*kernel.Instance) kernel.Plugins { return p.plugins }
+func (p *program) Seed() uint64                            { return 1 }
+
+// compile checks a graph as a deploy does, and stops short of storing it.
+func compile(t *testing.T, c *catalog.Catalog, g *graph) *program {
+	p, checked := &program{graph: g}, errors.New("checked")
+	request := &api.DeployRequest{Workflows: []api.File{{Name: "sim.yaml", Content: []byte(g.String())}}}
+	_, err := c.Deploy(t.Context(), tenant, request, time.Time{}, func(parsed []*workflow.Workflow) error {
+		p.parsed = parsed[0]
+		return checked
+	})
+	require.ErrorIs(t, err, checked, "%s", g)
+	stored, _, err := p.parsed.Encode()
+	require.NoError(t, err)
+	p.decoded, err = workflow.Decode(stored)
+	require.NoError(t, err)
+	p.plugins = c.Plugins(&catalog.Version{Workflow: p.parsed}, tenant, nil)
+	return p
+}
+
+// subject is an instance in the kernel, with what a store would hold of it.
+type subject struct {
+	*kernel.Instance
+	program *program
+	run     kernel.Run
+
+	records  [][]byte
+	snapshot []byte
+	covered  int // the records that the snapshot stands for
+}
+
+func newSubject(p *program) *subject {
+	return &subject{Instance: kernel.New(kernel.Header{ID: "sim"}, p.parsed), program: p}
+}
+
+// do applies a command, takes at most so many steps, and returns the record.
+func (s *subject) do(c *command, steps int) ([]byte, error) {
+	limits := kernel.Limits{Steps: s.program.maxSteps, Tokens: s.program.maxTokens, VariableBytes: 1 << 20, Depth: 100}
+	s.run.Begin(s.Instance, s.program, limits, time.Time{})
+	err := c.kernel(&s.run)
+	for steps > 0 && s.run.Step() {
+		steps--
+	}
+	record := s.run.End().Record
+	s.records = append(s.records, record)
+	return record, err
+}
+
+func (s *subject) save() (err error) {
+	s.snapshot, err = s.Snapshot()
+	s.covered = len(s.records)
+	return err
+}
+
+// restart loads the instance from its last snapshot and the later records, or from all its records.
+func (s *subject) restart(fromSnapshot bool) error {
+	s.Instance = kernel.New(s.Header, s.program.decoded)
+	records := s.records
+	if fromSnapshot {
+		if err := s.Restore(s.snapshot); err != nil {
+			return err
+		}
+		records = records[s.covered:]
+	}
+	for _, record := range records {
+		if err := s.Replay(record); err != nil {
+			return err
+		}
+	}
+	return nil
+}
