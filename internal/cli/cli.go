@@ -51,10 +51,11 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		return a.exit
 	}
 	a.json = a.json || slices.Contains(args, "--json") // a bad flag keeps those after it from being read
-	a.report(err)
-	if errors.Is(err, context.Canceled) {
+	if ctx.Err() != nil {
+		a.report(errors.New("interrupted"))
 		return exitInterrupted
 	}
+	a.report(err)
 	return exitRefused
 }
 

@@ -30,7 +30,8 @@ func (a *app) deploy(ctx context.Context, service api.Service, request api.Deplo
 	deployment, err := service.Deploy(ctx, request)
 	if err != nil {
 		return err
-	} else if a.json {
+	}
+	if a.json {
 		a.out.document(deployment)
 	} else {
 		a.printDeployment(deployment, true)

@@ -21,7 +21,8 @@ func (a *app) historyCommand() *cobra.Command {
 			for record, err := range api.Records(ctx, service, api.HistoryRequest{Instance: args[0]}) {
 				if err != nil {
 					return err
-				} else if a.json {
+				}
+				if a.json {
 					all.Items = append(all.Items, record)
 				} else {
 					a.printRecord(&record)

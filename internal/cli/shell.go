@@ -14,11 +14,11 @@ func (a *app) commandLine(words ...string) painted {
 	if usual := os.Getenv("BRAID_DB"); a.database != usual && (usual != "" || a.database != defaultDatabase) {
 		words = append(words, "--db", a.database)
 	}
-	line := invocation(os.Args[0])
+	line := []string{invocation(os.Args[0])}
 	for _, word := range words {
-		line += " " + quote(word)
+		line = append(line, quote(word))
 	}
-	return a.out.paint(bold, line)
+	return a.out.paint(bold, strings.Join(line, " "))
 }
 
 // builtByGoRun matches the places where go run keeps a program: a temporary directory, or the build cache.

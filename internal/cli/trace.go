@@ -140,6 +140,9 @@ func (t *trace) describe(e *api.Event) (what, why painted) {
 	case "raised":
 		return t.out.paint(red, strings.TrimSpace("incident "+e.IncidentKind)), ""
 	case "resolved":
+		if e.Action == "" {
+			return "incident closed", ""
+		}
 		return sprint("resolved by %s", e.Action), ""
 	}
 	return "", ""

@@ -88,7 +88,8 @@ func parseFile(file api.File, problems *document.Problems) []*Test {
 		case doc.Root.Find("test").Key != nil:
 			tests = append(tests, parseTest(doc.Root, filepath.Dir(file.Name), problems))
 		case doc.Root.Find("workflow").Key != nil:
-			workflows.WriteString(strings.Repeat("\n", max(doc.Line-line, 0)) + doc.Source)
+			// CRLF, since a bare LF after a source that ends in CR would not count as a line.
+			workflows.WriteString(strings.Repeat("\r\n", max(doc.Line-line, 0)) + doc.Source)
 			line = doc.Line + doc.Lines
 		default:
 			doc.Root.Errorf(`expected a document with the key "test" or "workflow"`)
