@@ -51,7 +51,7 @@ func TestARefusedSignalChangesNothing(t *testing.T) {
 		{api.SignalRequest{Instance: "12"}, api.NotFound, "is a UUID"},
 		{api.SignalRequest{Instance: other}, api.NotFound, "no instance " + other},
 		{api.SignalRequest{Instance: id, Node: "work"}, api.Conflict, token},
-		{api.SignalRequest{Instance: id, Node: "wrok"}, api.Invalid, "work"},
+		{api.SignalRequest{Instance: id, Node: "worx"}, api.Invalid, "work"},
 		{api.SignalRequest{Token: id}, api.Invalid, "not the id of a token"},
 		{api.SignalRequest{Token: id + ".t99"}, api.NotFound, "no token"},
 		{api.SignalRequest{Token: token, Instance: other}, api.Invalid, "not one of the instance"},

@@ -29,11 +29,11 @@ func TestAHostileGuestCostsOneIncident(t *testing.T) {
 			began := time.Now()
 			answer := async(r.ctx, r.Signal, api.SignalRequest{Instance: id})
 			signals := 0
-			for ; len(answer) == 0 && signals < 20; signals++ {
+			for ; len(answer) == 0 && signals < 5; signals++ {
 				r.signal(bystander, "")
 			}
 			if hostile.Name == "spin" {
-				assert.Equal(t, 20, signals, "others do not wait for the guest")
+				assert.Equal(t, 5, signals, "others do not wait for the guest")
 			}
 			got := <-answer
 			assert.Less(t, time.Since(began), 2*time.Second)

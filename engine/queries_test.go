@@ -78,6 +78,6 @@ func TestBadListsAreRefused(t *testing.T) {
 		refused(t, errorOf(r.Incidents(r.ctx, api.IncidentsRequest{Paging: paging})), api.Invalid, want)
 		refused(t, errorOf(r.History(r.ctx, api.HistoryRequest{Instance: id, Paging: paging})), api.Invalid, want)
 	}
-	refused(t, errorOf(r.Instances(r.ctx, api.InstancesRequest{State: "runing"})), api.Invalid, "running")
+	refused(t, errorOf(r.Instances(r.ctx, api.InstancesRequest{State: "runnig"})), api.Invalid, "running")
 	refused(t, errorOf(r.History(r.ctx, api.HistoryRequest{Instance: "00000000-0000-0000-0000-000000000000"})), api.NotFound)
 }

@@ -156,7 +156,7 @@ func (r *rig) events(id, kind string) []api.Event {
 }
 
 // refused requires an error of that code, whose message has each of the parts.
-func refused(t testing.TB, err error, code api.Code, parts ...string) *api.Error {
+func refused(t testing.TB, err error, code api.Code, parts ...string) api.Error {
 	t.Helper()
 	refusal, ok := errors.AsType[*api.Error](err)
 	require.True(t, ok, "expected a refusal, and got %v", err)
@@ -164,7 +164,7 @@ func refused(t testing.TB, err error, code api.Code, parts ...string) *api.Error
 	for _, part := range parts {
 		require.Contains(t, refusal.Message, part)
 	}
-	return refusal
+	return *refusal
 }
 
 // errorOf drops a call's result.

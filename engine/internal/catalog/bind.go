@@ -199,7 +199,8 @@ func (b *binding) Bind(use *workflow.Use, pin string) (*kernel.Plugin, error) {
 	plugin, err := b.deployed(b.workflow, use, pin, false)
 	if err != nil {
 		return nil, err
-	} else if pin == "" {
+	}
+	if pin == "" {
 		b.active[use.Index].Store(plugin)
 	} else {
 		b.pinned.Store(pinnedUse{use.Index, pin}, plugin)

@@ -88,7 +88,8 @@ func duplicateKeys(s *suite) {
 
 // unwritable returns a commit that fails after some of it has been written.
 func unwritable(c *store.Commit) *store.Commit {
-	c.Raised = append(laden(c).Raised, incident(c, 9))
+	laden(c)
+	c.Raised = append(c.Raised, c.Raised[0])
 	return c
 }
 
