@@ -16,6 +16,9 @@ func (b Bitset) Add(i int) bool {
 	return isNew
 }
 
+// Remove takes i out of the set.
+func (b Bitset) Remove(i int) { b[i/64] &^= 1 << (i % 64) }
+
 // Meets reports whether two sets of one size share a member.
 func (b Bitset) Meets(other Bitset) bool {
 	for i, word := range b {

@@ -1,112 +1,65 @@
 package workflow
 
-import "slices"
+import "sync"
 
-// splitFacts is what follows from one split alone. No path goes through the
-// split again, but one may end at it.
+// splitFacts is what follows from one split alone, each part worked out when it
+// is first needed. No path goes through the split again, but one may end at it.
 type splitFacts struct {
-	merged Bitset // no single node or flow lies on every path to these
-	shared Bitset // two or more of the split's flows lead to these
+	merged func() Bitset // no single node or flow lies on every path to these
+	shared func() Bitset // two or more of the split's flows lead to these
+	// dominance is large, so only the start's is asked for and kept.
+	dominance func() *dominance
 }
 
 // Merges reports whether no single node or flow lies on every path from split to join.
-func (w *Workflow) Merges(join, split *Node) bool { return w.facts(split).merged.Has(join.Index) }
+//
+// The dominators from the start settle this in constant time, unless the join can
+// be reached around the split. That costs one search of the graph for each such split.
+func (w *Workflow) Merges(join, split *Node) bool {
+	d := w.facts(w.Start).dominance()
+	if j, s := d.vertex[join.Index], d.leaving(split); j != unreached && s != unreached {
+		if d.parent[j] == s {
+			return d.severalWaysIn(j)
+		} else if !d.dominates(d.parent[j], s) {
+			return false // the split can be reached around that parent, so the parent lies between the two
+		}
+	}
+	return w.facts(split).merged().Has(join.Index)
+}
 
 // Shares reports whether two or more of split's flows lead to join.
-func (w *Workflow) Shares(join, split *Node) bool { return w.facts(split).shared.Has(join.Index) }
+func (w *Workflow) Shares(join, split *Node) bool { return w.facts(split).shared().Has(join.Index) }
 
 func (w *Workflow) facts(split *Node) *splitFacts {
 	facts, known := w.splits.Load(split)
 	if !known {
-		facts, _ = w.splits.LoadOrStore(split, &splitFacts{w.mergedBy(split), w.sharedBy(split)})
+		facts, _ = w.splits.LoadOrStore(split, &splitFacts{
+			merged:    sync.OnceValue(func() Bitset { return w.mergedBy(split) }),
+			shared:    sync.OnceValue(func() Bitset { return w.sharedBy(split) }),
+			dominance: sync.OnceValue(func() *dominance { return newDominance(len(w.Nodes), split) }),
+		})
 	}
 	return facts.(*splitFacts)
 }
 
-// mergedBy finds the nodes whose only dominator is the split, by the iterative
-// method of Cooper, Harvey and Kennedy. The vertices are the nodes, then the
-// split's own flows, then the split as a root that nothing leads back to.
 func (w *Workflow) mergedBy(split *Node) Bitset {
-	root := len(w.Nodes) + len(split.Flows)
-	successors := func(v int, visit func(int)) {
-		switch {
-		case v == root:
-			for i := range split.Flows {
-				visit(len(w.Nodes) + i)
-			}
-		case v >= len(w.Nodes):
-			visit(split.Flows[v-len(w.Nodes)].To.Index)
-		case v != split.Index:
-			for _, flow := range w.Nodes[v].Flows {
-				visit(flow.To.Index)
-			}
-		}
-	}
-
-	// From here on a vertex goes by its place in postorder, where the root is last.
-	var order []int
-	place, seen := make([]int, root+1), NewBitset(root+1)
-	var walk func(int)
-	walk = func(v int) {
-		if seen.Add(v) {
-			successors(v, walk)
-			place[v], order = len(order), append(order, v)
-		}
-	}
-	walk(root)
-	predecessors := make([][]int, len(order))
-	for i, v := range order {
-		successors(v, func(to int) { predecessors[place[to]] = append(predecessors[place[to]], i) })
-	}
-
-	top := len(order) - 1
-	dominator := slices.Repeat([]int{-1}, len(order))
-	dominator[top] = top
-	for changed := true; changed; {
-		changed = false
-		for i := top - 1; i >= 0; i-- {
-			if d := commonDominator(predecessors[i], dominator); d != dominator[i] {
-				dominator[i], changed = d, true
-			}
-		}
-	}
-
-	merged := NewBitset(len(w.Nodes))
-	for i, v := range order {
-		if v < len(w.Nodes) && dominator[i] == top {
-			merged.Add(v)
+	d, merged := newDominance(len(w.Nodes), split), NewBitset(len(w.Nodes))
+	for v, n := range d.nodes {
+		if d.parent[v] == d.root() && d.severalWaysIn(v) {
+			merged.Add(n.Index)
 		}
 	}
 	return merged
 }
 
-// commonDominator is the nearest vertex that dominates all those that have a dominator yet.
-func commonDominator(vertices, dominator []int) int {
-	common := -1
-	for _, v := range vertices {
-		if dominator[v] < 0 {
-			continue
-		} else if common < 0 {
-			common = v
-		}
-		for v != common {
-			if v < common {
-				v = dominator[v]
-			} else {
-				common = dominator[common]
-			}
-		}
-	}
-	return common
-}
-
 // sharedBy walks from each of the split's flows, and passes no node more than twice.
 func (w *Workflow) sharedBy(split *Node) Bitset {
-	shared, first := NewBitset(len(w.Nodes)), make([]*Flow, len(w.Nodes))
-	for _, origin := range split.Flows {
-		flood([]*Node{origin.To}, func(n *Node) []*Flow {
+	shared, first := NewBitset(len(w.Nodes)), make([]int32, len(w.Nodes))
+	for i, flow := range split.Flows {
+		origin := int32(i + 1)
+		flood([]*Node{flow.To}, func(n *Node) []*Flow {
 			switch first[n.Index] {
-			case nil:
+			case 0:
 				first[n.Index] = origin
 			case origin:
 				return nil

@@ -19,7 +19,7 @@ type Reach struct {
 	size        int
 	split, join *Node
 	barred      []*Node
-	later       Bitset // the joins that this one leads to
+	later       Bitset // the joins that this one leads to, or none if no token can meet one
 
 	// Sets of nodes, for a token that is past the node's own join:
 	reaches Bitset // it can reach the join
@@ -100,15 +100,6 @@ func (r *Reach) open(n *Node) bool {
 
 func newReach(size int, split, join *Node, barred []*Node) *Reach {
 	r := &Reach{size: size, split: split, join: join, barred: barred, later: NewBitset(size)}
-	if join != split {
-		r.downstream(join, func(n *Node) {
-			if n != join && n.Counts() {
-				r.later.Add(n.Index)
-			}
-		})
-		r.downstream(split, func(n *Node) { r.Stays = r.Stays || r.later.Has(n.Index) })
-	}
-
 	var sources, forks []*Node
 	if !slices.Contains(barred, join) {
 		for _, flow := range join.Incoming {
@@ -117,7 +108,16 @@ func newReach(size int, split, join *Node, barred []*Node) *Reach {
 	}
 	var upstream []*Node
 	r.reaches, upstream = r.upstream(sources, r.open)
-	r.direct, _ = r.upstream(sources, func(n *Node) bool { return r.open(n) && !r.later.Has(n.Index) })
+	r.direct = r.reaches
+	if r.mayMeetLater() {
+		r.downstream(join, func(n *Node) {
+			if n != join && n.Counts() {
+				r.later.Add(n.Index)
+			}
+		})
+		r.downstream(split, func(n *Node) { r.Stays = r.Stays || r.later.Has(n.Index) })
+		r.direct, _ = r.upstream(sources, func(n *Node) bool { return r.open(n) && !r.later.Has(n.Index) })
+	}
 	for _, n := range upstream {
 		if r.forks(n) {
 			forks = append(forks, n)
@@ -125,6 +125,20 @@ func newReach(size int, split, join *Node, barred []*Node) *Reach {
 	}
 	r.grows, _ = r.upstream(forks, r.open)
 	return r
+}
+
+// mayMeetLater reports whether later joins can matter. Mostly they cannot, and
+// the analysis is spared a search of all that follows the join. A join that leads
+// to this one is later only if this one leads back to itself.
+func (r *Reach) mayMeetLater() bool {
+	if r.join == r.split {
+		return false
+	} else if len(r.barred) > 0 || r.reaches.Has(r.join.Index) {
+		return true
+	}
+	aside := false
+	r.downstream(r.split, func(n *Node) { aside = aside || n != r.join && n.Counts() && !r.reaches.Has(n.Index) })
+	return aside
 }
 
 // downstream visits the nodes that paths from start arrive at. They end at the split and the join.
