@@ -1,25 +1,11 @@
 package kernel
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/braid-engine/braid/engine/workflow"
 	"github.com/braid-engine/braid/internal/value"
 )
-
-// Replay applies a record that a Run logged. After an error the instance is of no use.
-func (in *Instance) Replay(record []byte) (err error) {
-	defer func() {
-		if broken := recover(); broken != nil {
-			err = fmt.Errorf("its history does not fit its state: %v", broken)
-		}
-	}()
-	return Decode(record, func(e *Event) {
-		in.apply(e, in.tokens[e.Token])
-		in.losses = in.losses[:0] // the events that follow are what came of them
-	})
-}
 
 // apply carries out an event, whose Token is t. It decides nothing, so that what
 // was stored means the same under every later set of rules.
@@ -147,7 +133,8 @@ func (in *Instance) fired(e *Event) {
 	}
 	for i, t := range arrivals {
 		in.dropToken(t)
-		h.steps = max(h.steps, t.steps)
+		// If one of them has waited, the others have waited for it.
+		h.steps = min(h.steps, t.steps)
 		// Only a token that stands for ignored ones alone is ignored itself.
 		if len(h.bars) > 0 {
 			h.bars = slices.DeleteFunc(slices.Clone(h.bars), func(b bar) bool { return !slices.Contains(t.bars, b) })
@@ -191,10 +178,7 @@ func (in *Instance) remove(t *Token) {
 	if tl != nil && tl.arrivals.size == 0 {
 		in.closeRound(tl)
 	} else if tl != nil {
-		tl.stale = true
-		in.losses = append(in.losses, loss{tally: tl, round: tl.id})
-		tl.recount()
-		in.stir(tl)
+		in.takeBack(tl, t)
 	}
 }
 
@@ -206,7 +190,7 @@ func (in *Instance) raised(e *Event, t *Token) {
 	}
 	if t != nil {
 		in.advance(t, e.Phase)
-		incident.hold(t)
+		in.hold(incident, t)
 		return
 	}
 	tl := in.rounds[e.Round]
@@ -217,6 +201,9 @@ func (in *Instance) raised(e *Event, t *Token) {
 func (in *Instance) resolved(incident *Incident) {
 	delete(in.incidentN, incident.ID)
 	incident.place.remove()
+	if in.crowded[incident.Node] == incident {
+		delete(in.crowded, incident.Node)
+	}
 	for t := range incident.held.all {
 		t.halted, t.steps = nil, 0
 		in.ready.push(&t.place, t)

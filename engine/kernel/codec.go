@@ -111,7 +111,7 @@ func number[N integer](c *codec, n *N) {
 		return
 	}
 	read, size := binary.Uvarint(c.data)
-	if size <= 0 {
+	if size <= 0 || N(read) < 0 || uint64(N(read)) != read {
 		c.damaged = true
 		return
 	}

@@ -55,13 +55,13 @@ func (tl *tally) collected(i int) int {
 	return tl.sizes[i]
 }
 
-func (tl *tally) addSizes(t *Token) {
+func (tl *tally) addSizes(t *Token, times int) {
 	for i, collect := range tl.node.Collect {
 		if tl.sizes == nil {
 			tl.sizes = make([]int, len(tl.node.Collect))
 		}
 		if item := t.seen.get(collect.From.String()); item != value.Unset {
-			tl.sizes[i] += len(item) + 1
+			tl.sizes[i] += (len(item) + 1) * times
 		}
 	}
 }

@@ -58,9 +58,12 @@ func (in *Instance) openIncident(incident *Incident) {
 	put(&in.incidentN, incident.ID, incident)
 }
 
-func (i *Incident) hold(t *Token) {
-	t.halted = i
-	i.held.push(&t.place, t)
+func (in *Instance) hold(incident *Incident, t *Token) {
+	t.halted = incident
+	incident.held.push(&t.place, t)
+	if incident.Kind == StepLimit && t.phase == Leaving {
+		put(&in.crowded, t.Node, incident)
+	}
 }
 
 // halt stops a token, which is to go on from a phase.
@@ -81,11 +84,9 @@ func (r *Run) raise(t *Token, e Event) {
 
 // haltForRoom stops a token whose split would pass the limit on tokens.
 func (r *Run) haltForRoom(t *Token) {
-	for e := r.in.incidents.last; e != nil; e = e.prev {
-		if open := e.item; open.Kind == StepLimit && open.Node == t.Node && open.held.first.item.phase == Leaving {
-			r.emit(t, Event{Kind: EventRaised, Incident: open.ID, Phase: Leaving})
-			return
-		}
+	if open := r.in.crowded[t.Node]; open != nil {
+		r.emit(t, Event{Kind: EventRaised, Incident: open.ID, Phase: Leaving})
+		return
 	}
 	r.halt(t, Leaving, StepLimit, fmt.Sprintf("the split would make more than %d live tokens, which is the limit", r.limits.Tokens))
 }

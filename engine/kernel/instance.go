@@ -26,6 +26,8 @@ const (
 	Failed    State = "failed"
 )
 
+func (s State) final() bool { return s == Completed || s == Canceled || s == Failed }
+
 // Header is what is fixed when an instance starts.
 type Header struct {
 	ID             string
@@ -60,6 +62,7 @@ type Instance struct {
 	rounds    map[uint64]*tally
 	incidents list[*Incident]
 	incidentN map[uint64]*Incident
+	crowded   map[*workflow.Node]*Incident // those that hold tokens at the limit on tokens
 
 	// What events have left for the run to attend to.
 	losses  []loss
@@ -110,4 +113,13 @@ func put[K comparable, V any](m *map[K]V, key K, v V) {
 		*m = map[K]V{}
 	}
 	(*m)[key] = v
+}
+
+// adjust changes a count in a map that holds no zeros.
+func adjust[K comparable](m *map[K]int, key K, by int) {
+	if count := (*m)[key] + by; count != 0 {
+		put(m, key, count)
+	} else {
+		delete(*m, key)
+	}
 }

@@ -122,16 +122,14 @@ func (r *Run) arrival(tl *tally, t *Token, c counts, state value.JSON) question 
 	return q
 }
 
-// hear tells a join of a loss, unless its round is over or its plugin has failed.
+// hear tells a join of a loss, unless its round is over, it has been told, or its plugin has failed.
 func (r *Run) hear(l loss) {
 	tl := l.tally
-	if r.in.State != Running || tl.id != l.round || tl.incident != nil && tl.incident.Kind == StepFailed {
+	if r.in.State != Running || tl.id != l.round || l.move <= tl.retold || tl.incident != nil && tl.incident.Kind == StepFailed {
 		return
 	} else if tl.stale {
 		r.decideAgain(tl)
 		return
-	} else if l.node == nil {
-		return // an arrival was taken back, and the join has decided again since
 	}
 	join, err := r.plugins.Bind(tl.node.Join, tl.pin)
 	var answer *Answer

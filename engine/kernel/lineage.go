@@ -116,18 +116,24 @@ func (p *pass) branchesTowards(w *workflow.Workflow, join *workflow.Node) int {
 // outermost whose split the join merges, or else the innermost in which two or
 // more branches could reach it. It is nil if the token is counted alone.
 func (l lineage) countingPass(w *workflow.Workflow, join *workflow.Node) *pass {
-	var merged *pass
-	for p := l.pass; p != nil; p = p.outer.pass {
-		if w.Merges(join, p.split) {
-			merged = p
-		}
+	if merged := l.pass.outermostMerged(w, join); merged != nil {
+		return merged
 	}
-	for p := l.pass; merged == nil && p != nil; p = p.outer.pass {
-		if (p.repeats || w.Shares(join, p.split)) && p.branchesTowards(w, join) >= 2 {
-			return p
-		}
+	return l.find(func(p *pass) bool {
+		return (p.repeats || w.Shares(join, p.split)) && p.branchesTowards(w, join) >= 2
+	}).pass
+}
+
+// outermostMerged asks about inner splits only if it must, since those are the dear questions.
+func (p *pass) outermostMerged(w *workflow.Workflow, join *workflow.Node) *pass {
+	if p == nil {
+		return nil
+	} else if outer := p.outer.pass.outermostMerged(w, join); outer != nil {
+		return outer
+	} else if w.Merges(join, p.split) {
+		return p
 	}
-	return merged
+	return nil
 }
 
 // find returns the entry whose pass meets the test, or an empty one.

@@ -10,6 +10,7 @@ import (
 
 // decideAgain has a join decide afresh from the tokens that wait at it.
 func (r *Run) decideAgain(tl *tally) {
+	tl.retold = r.in.moves
 	join, err := r.plugins.Bind(tl.node.Join, tl.pin)
 	if err != nil {
 		r.failJoin(tl, err)
@@ -36,14 +37,20 @@ func (r *Run) retell(tl *tally, join *Plugin, arriving *Token) (state value.JSON
 			}
 		}
 	}
-	if !join.stateful && arriving != nil {
-		return value.Unset, nil, nil
+	tellArrival := func(t *Token, c counts) {
+		q := r.arrival(tl, t, c, state)
+		q.seen = t.seen
+		tell(q)
+	}
+	if !join.stateful {
+		if arriving == nil {
+			tellArrival(tl.arrivals.last.item, r.counts(tl, nil))
+		}
+		return value.Unset, last, err
 	}
 	c := r.counts(tl, nil)
 	c.awaited, c.arrived, c.flowsMissing = c.awaited+c.arrived, 0, len(tl.node.Incoming)
-	if join.stateful {
-		r.retellBranches(tl, join, arriving, c, tell)
-	}
+	r.retellBranches(tl, join, arriving, c, tell)
 	delivered := map[int]bool{}
 	for t := range tl.arrivals.all {
 		c.arrived, c.awaited = c.arrived+1, c.awaited-1
@@ -51,11 +58,7 @@ func (r *Run) retell(tl *tally, join *Plugin, arriving *Token) (state value.JSON
 			delivered[t.via.Slot] = true
 			c.flowsMissing--
 		}
-		if join.stateful || c.arrived == tl.arrivals.size {
-			q := r.arrival(tl, t, c, state)
-			q.seen = t.seen
-			tell(q)
-		}
+		tellArrival(t, c)
 	}
 	return state, last, err
 }

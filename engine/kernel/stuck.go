@@ -3,74 +3,87 @@ package kernel
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 )
 
 // reportStuck gives each join that is stuck one incident, and closes those of
 // joins that no longer are. It looks only at the joins whose counts have changed,
-// and at those that were deadlocked.
+// and at those that were or now are deadlocked with them.
 func (r *Run) reportStuck() {
 	in := r.in
-	if len(in.stirred) == 0 {
-		return
-	}
-	knots := map[*tally][]*tally{}
+	in.retieKnots()
+	slices.SortFunc(in.stirred, func(a, b *tally) int { return cmp.Compare(a.id, b.id) })
 	for _, tl := range in.stirred {
-		if tl.id != 0 && knots[tl] == nil {
-			knot := in.knot(tl)
-			for _, member := range knot {
-				knots[member] = knot
-			}
-		}
-	}
-	for tl := range maps.Keys(knots) {
-		in.stir(tl)
-	}
-	suspects := slices.SortedFunc(slices.Values(in.stirred), func(a, b *tally) int { return cmp.Compare(a.id, b.id) })
-	for _, tl := range suspects {
 		if tl.id == 0 || tl.incident != nil && tl.incident.Kind != JoinStuck {
 			continue
 		}
-		if stuck := tl.stuck || knots[tl] != nil || tl.awaited(nil).all == 0; stuck && tl.incident == nil {
-			r.mark(tl, JoinStuck, tl.whyStuck(knots[tl]))
+		if stuck := tl.stuck || tl.knot != nil || tl.awaited(nil).all == 0; stuck && tl.incident == nil {
+			r.mark(tl, JoinStuck, tl.whyStuck())
 		} else if !stuck && tl.incident != nil {
 			r.close(tl.incident, "")
 		}
 	}
 	in.stirred = slices.DeleteFunc(in.stirred, func(tl *tally) bool {
-		tl.stirred = knots[tl] != nil
-		return !tl.stirred
+		tl.stirred = false
+		return true
 	})
 }
 
-// knot returns the joins that await only tokens waiting at one another, if start is one of them.
-func (in *Instance) knot(start *tally) []*tally {
-	members, awaitedBy := []*tally{start}, map[*tally][]*tally{start: nil}
-	for i := 0; i < len(members); i++ {
-		tl := members[i]
-		if !tl.awaitsOnlyJoins() {
-			return nil
+// retieKnots works out again the knots of the tallies that were stirred, and
+// stirs their other members. A knot changes only when the counts of a member do.
+func (in *Instance) retieKnots() {
+	tie := func(members, knot []*tally) {
+		for _, member := range members {
+			member.knot = knot
+			in.stir(member)
 		}
-		for t := range tl.pass.members {
-			if !in.count(tl, t, 0) {
+	}
+	for _, tl := range in.stirred {
+		tie(tl.knot, nil)
+	}
+	for _, tl := range in.stirred {
+		if tl.id != 0 && tl.knot == nil && tl.awaitsOnlyJoins() {
+			knot := in.findKnot(tl)
+			tie(knot, knot)
+		}
+	}
+}
+
+// findKnot returns the joins that await only tokens waiting at one another, if tl is one of them.
+func (in *Instance) findKnot(tl *tally) []*tally {
+	var members []*tally
+	awaitedBy := map[*tally][]*tally{}
+	// The search goes deep first, so that it soon finds a way out if there is one.
+	var enclosed func(*tally) bool
+	enclosed = func(member *tally) bool {
+		if member.knot != nil || !member.awaitsOnlyJoins() {
+			return false
+		}
+		if members = append(members, member); member.blockers == nil {
+			member.blockers = map[blocker]int{}
+			in.countAll(member)
+		}
+		for b := range member.blockers {
+			if b.detour.node != nil && member.redoes(b.detour, nil) {
 				continue
 			}
-			if _, known := awaitedBy[t.tally]; !known && !t.tally.awaitsOnlyJoins() {
-				return nil
-			} else if !known {
-				members = append(members, t.tally)
+			known := b.at == tl || awaitedBy[b.at] != nil
+			if awaitedBy[b.at] = append(awaitedBy[b.at], member); !known && !enclosed(b.at) {
+				return false
 			}
-			awaitedBy[t.tally] = append(awaitedBy[t.tally], tl)
 		}
+		return true
+	}
+	if !enclosed(tl) {
+		return nil
 	}
 	// A join that merely awaits a knot is not part of it.
 	leadBack := map[*tally]bool{}
-	for stack := []*tally{start}; len(stack) > 0; {
-		tl := stack[len(stack)-1]
-		if stack = stack[:len(stack)-1]; !leadBack[tl] {
-			leadBack[tl], stack = true, append(stack, awaitedBy[tl]...)
+	for stack := []*tally{tl}; len(stack) > 0; {
+		member := stack[len(stack)-1]
+		if stack = stack[:len(stack)-1]; !leadBack[member] {
+			leadBack[member], stack = true, append(stack, awaitedBy[member]...)
 		}
 	}
 	if len(leadBack) < len(members) {
@@ -84,11 +97,11 @@ func (tl *tally) awaitsOnlyJoins() bool {
 	return awaited.all > 0 && awaited.all == awaited.joining
 }
 
-func (tl *tally) whyStuck(knot []*tally) string {
+func (tl *tally) whyStuck() string {
 	why := cmp.Or(tl.why, "no token that it needs can still arrive")
-	if knot != nil && !tl.stuck {
+	if tl.knot != nil && !tl.stuck {
 		var others []string
-		for _, member := range knot {
+		for _, member := range tl.knot {
 			if member != tl {
 				others = append(others, member.node.ID)
 			}

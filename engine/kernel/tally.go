@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/braid-engine/braid/engine/workflow"
-	"github.com/braid-engine/braid/internal/value"
 )
 
 // tally counts one pass at one join. Its counts follow every move of the pass's
@@ -19,34 +18,16 @@ type tally struct {
 	// detours are the other tokens that can reach it, by where they are. Whether
 	// they are awaited depends on the flows that have delivered.
 	detours map[position]headcount
+	// blockers counts those of both kinds that wait at other joins. Few tallies
+	// need it, so it is nil until a search for a knot comes by.
+	blockers map[blocker]int
+	// knot is the joins that it is deadlocked with, itself among them, as of the last rest.
+	knot []*tally
 
 	round
 	kept    uint64 // the last move after which a moved token was still awaited
 	stirred bool   // it is in Instance.stirred
 	place   entry[*tally]
-}
-
-// round is a tally's state from its first arrival until it fires.
-type round struct {
-	id        uint64 // that of the first token to arrive; 0 between rounds
-	arrivals  list[*Token]
-	delivered workflow.Bitset // incoming flows, by slot
-	missing   int             // how many have not
-	sizes     []int           // of what each collect has gathered
-	pin       string          // the module that holds the verdict's state
-	verdict
-	// stale says that the state does not follow from the arrivals: one was
-	// taken back, or the plugin missed an event.
-	stale    bool
-	incident *Incident
-}
-
-// verdict is the last answer of a join that has not fired.
-type verdict struct {
-	state  value.JSON
-	stuck  bool
-	ignore bool // what to do with the remaining tokens, should an operator fire it
-	why    string
 }
 
 type headcount struct {
@@ -66,14 +47,9 @@ type position struct {
 	node  *workflow.Node
 }
 
-// loss tells a join that a token it awaited has ended, was canceled or turned away.
-type loss struct {
-	tally     *tally
-	round     uint64
-	branch    string
-	node      *workflow.Node
-	variables variables
-	outcome   string
+type blocker struct {
+	at     *tally
+	detour position // zero if the way is direct
 }
 
 // tallyFor returns the tally of a pass at a join, counting the pass if it has none yet.
@@ -86,12 +62,18 @@ func (in *Instance) tallyFor(p *pass, join *workflow.Node) *tally {
 	tl := &tally{node: join, pass: p}
 	if p != nil {
 		tl.reach = in.Workflow.Reach(p.split, join, nil)
-		for t := range p.members {
-			in.count(tl, t, +1)
-		}
+		in.countAll(tl)
 		p.tallies = append(p.tallies, tl)
 	}
 	return tl
+}
+
+// countAll counts a tally's pass from nothing.
+func (in *Instance) countAll(tl *tally) {
+	tl.direct, tl.detours = headcount{}, nil
+	for t := range tl.pass.members {
+		in.count(tl, t, +1)
+	}
 }
 
 // count adds a token to a tally's counts, takes it out, or with 0 leaves them
@@ -112,14 +94,20 @@ func (in *Instance) count(tl *tally, t *Token, times int) bool {
 	if prospect.MayGrow {
 		one.growing = 1
 	}
-	if t.phase == Joining {
+	var at position
+	if prospect.Detours {
+		at = position{reach, t.Node}
+	}
+	if t.tally != nil {
 		one.joining = 1
+		if tl.blockers != nil {
+			adjust(&tl.blockers, blocker{t.tally, at}, times)
+		}
 	}
 	if !prospect.Detours {
 		tl.direct.add(one, times)
 		return true
 	}
-	at := position{reach, t.Node}
 	there := tl.detours[at]
 	if there.add(one, times); there.all == 0 {
 		delete(tl.detours, at)
@@ -160,101 +148,4 @@ func (in *Instance) awaitedTokens(tl *tally) []*Token {
 	}
 	slices.SortFunc(tokens, func(a, b *Token) int { return cmp.Compare(a.ID, b.ID) })
 	return tokens
-}
-
-// A move takes tokens out of every count with delist, changes or replaces them,
-// and puts them back with enlist. A join that awaited one before, and awaits
-// none of them after, has a loss.
-
-func (in *Instance) beginMove() int {
-	in.moves++
-	return len(in.losses)
-}
-
-func (in *Instance) endMove(mark int) {
-	if len(in.losses) == mark {
-		return
-	}
-	lost := slices.DeleteFunc(in.losses[mark:], func(l loss) bool { return l.tally.kept == in.moves })
-	slices.SortStableFunc(lost, func(a, b loss) int { return cmp.Compare(a.round, b.round) })
-	in.losses = in.losses[:mark+len(lost)]
-}
-
-func (in *Instance) delist(t *Token) {
-	t.sibling.remove()
-	for l := t.lineage; l.pass != nil; l = l.pass.outer {
-		for _, tl := range l.pass.tallies {
-			if in.count(tl, t, -1) && tl.id != 0 {
-				in.stir(tl)
-				in.losses = append(in.losses, loss{tl, tl.id, l.branch.name, t.Node, t.variables, t.outcome})
-			}
-		}
-	}
-}
-
-func (in *Instance) enlist(t *Token) {
-	if t.pass != nil {
-		t.pass.tokens.push(&t.sibling, t)
-	}
-	for p := t.pass; p != nil; p = p.outer.pass {
-		for _, tl := range p.tallies {
-			if in.count(tl, t, +1) && tl.id != 0 {
-				in.stir(tl)
-				tl.kept = in.moves
-			}
-		}
-	}
-}
-
-// stir has a tally looked at when the instance next rests, to see if it is stuck.
-func (in *Instance) stir(tl *tally) {
-	if !tl.stirred {
-		tl.stirred, in.stirred = true, append(in.stirred, tl)
-	}
-}
-
-// openRound readies a tally for its first arrival.
-func (in *Instance) openRound(tl *tally, id uint64, pin string) {
-	slots := len(tl.node.Incoming)
-	tl.round = round{id: id, pin: pin, delivered: workflow.NewBitset(slots), missing: slots}
-	in.joins.push(&tl.place, tl)
-	put(&in.rounds, id, tl)
-}
-
-// admit makes a token one of a tally's arrivals.
-func (in *Instance) admit(tl *tally, t *Token) {
-	in.delist(t)
-	t.phase, t.tally, tl.kept = Joining, tl, in.moves
-	tl.arrivals.push(&t.place, t)
-	tl.deliver(t)
-	in.enlist(t)
-	in.stir(tl)
-}
-
-func (tl *tally) deliver(t *Token) {
-	if t.via != nil && tl.delivered.Add(t.via.Slot) {
-		tl.missing--
-	}
-	tl.addSizes(t)
-}
-
-// recount works out again which flows have delivered, after an arrival was taken back.
-func (tl *tally) recount() {
-	clear(tl.delivered)
-	clear(tl.sizes)
-	tl.missing = len(tl.node.Incoming)
-	for t := range tl.arrivals.all {
-		tl.deliver(t)
-	}
-}
-
-// closeRound forgets the arrivals, which are gone. The counts stay as long as
-// another token may come.
-func (in *Instance) closeRound(tl *tally) {
-	delete(in.rounds, tl.id)
-	tl.place.remove()
-	tl.round = round{}
-	if tl.pass != nil && tl.direct.all == 0 && len(tl.detours) == 0 {
-		tl.pass.tallies = slices.DeleteFunc(tl.pass.tallies, func(other *tally) bool { return other == tl })
-	}
 }

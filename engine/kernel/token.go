@@ -53,6 +53,9 @@ const (
 
 func (p Phase) pastJoin() bool { return p > Joining }
 
+// active reports whether a token in this phase has a step to take.
+func (p Phase) active() bool { return p != Joining && p != Parked && p <= Leaving }
+
 type result struct {
 	outcome string
 	strict  bool

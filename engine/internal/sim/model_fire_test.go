@@ -44,7 +44,7 @@ func (m *model) merge(r *round) inheritance {
 	}
 	var lineages []lineage
 	for _, t := range r.arrivals {
-		lineages, merged.steps = append(lineages, t.lineage), max(merged.steps, t.steps)
+		lineages, merged.steps = append(lineages, t.lineage), min(merged.steps, t.steps)
 		merged.bars = filter(merged.bars, func(b bar) bool { return slices.Contains(t.bars, b) })
 	}
 	merged.setLineage(joined(r.node, r.pass, lineages))

@@ -93,11 +93,12 @@ func (m *model) resolve(i *incident, action, mark, outcome string) {
 	if mark != "" {
 		m.repair(i.held, mark)
 	}
-	if action == "fail" {
+	switch {
+	case action == "fail":
 		m.conclude("failed")
-	} else if i.round != nil {
+	case i.round != nil:
 		m.resolveRound(i.round, action, outcome)
-	} else {
+	default:
 		for _, t := range i.held {
 			m.resolveToken(t, action, outcome)
 		}

@@ -23,7 +23,7 @@ func defaultSeeds() uint64 {
 	if info, ok := debug.ReadBuildInfo(); testing.Short() || ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		return 800
 	}
-	return 5000
+	return 10_000
 }
 
 func TestKernelAgreesWithTheModel(t *testing.T) {
