@@ -21,7 +21,7 @@ const seedsPerGraph = 4
 
 func defaultSeeds() uint64 {
 	if info, ok := debug.ReadBuildInfo(); testing.Short() || ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
-		return 800
+		return 2000
 	}
 	return 10_000
 }
