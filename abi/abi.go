@@ -17,10 +17,13 @@ const (
 	KindSplit     Kind = "split"     // which live flows are taken?
 	KindJoin      Kind = "join"      // may the tokens that have arrived go on?
 	KindTask      Kind = "task"      // what does this node do?
+
+	KindDeadline      Kind = "deadline"       // when does a timer fire?
+	KindTimeoutAction Kind = "timeout_action" // what happens then?
 )
 
-// Kinds lists every kind, in the order in which a step asks them.
-var Kinds = []Kind{KindJoin, KindTask, KindCondition, KindSplit}
+// Kinds lists every kind.
+var Kinds = []Kind{KindJoin, KindTask, KindCondition, KindSplit, KindDeadline, KindTimeoutAction}
 
 // The exports of the direct calling convention. An i64 result holds the
 // answer's address in its high 32 bits and its length in the low 32.

@@ -33,6 +33,10 @@ type Answer struct {
 	Code      string `json:"code,omitempty"`
 	Retryable bool   `json:"retryable,omitempty"`
 	Why       string `json:"why,omitempty"`
+	// RetryAt, in RFC 3339, is the earliest time for the next try after Error.
+	RetryAt string `json:"retry_at,omitempty"`
+	// Restart has the next try after an Error on wake begin at enter, and not repeat that wake.
+	Restart bool `json:"restart,omitempty"`
 
 	// A condition's.
 	Live *bool `json:"live,omitempty"`
@@ -47,6 +51,20 @@ type Answer struct {
 	Outcome string          `json:"outcome,omitempty"`
 	Strict  bool            `json:"strict,omitempty"`
 
+	// Until, in RFC 3339, is when a parked task is woken, or when a waiting join
+	// is sent deadline. A join's answer without one leaves it as it was.
+	Until string `json:"until,omitempty"`
+
+	// A deadline's: a time in RFC 3339, or null for none.
+	At json.RawMessage `json:"at,omitempty"`
+
+	// A task's or a timeout action's.
+	Emit []Notification `json:"emit,omitempty"`
+
+	// A timeout action's, with Do, Outcome and Strict. Payload goes with DoInterrupt.
+	Payload json.RawMessage `json:"payload,omitempty"`
+	Spawn   *Spawn          `json:"spawn,omitempty"`
+
 	// A join's.
 	Remaining Remaining `json:"remaining,omitempty"`
 
@@ -56,6 +74,14 @@ type Answer struct {
 	Scope     Scope                      `json:"scope,omitempty"`
 	Terminate bool                       `json:"terminate,omitempty"`
 	Fail      bool                       `json:"fail,omitempty"`
+
+	// A task that parks waits for at most one of Message, Job and HTTP, and for
+	// Until, whichever comes first. It takes a signal if it has none of the four,
+	// or has Signal.
+	Signal  bool     `json:"signal,omitempty"`
+	Message *Message `json:"message,omitempty"`
+	Job     *Job     `json:"job,omitempty"`
+	HTTP    *Request `json:"http,omitempty"`
 }
 
 // Do is the verdict of a join or a task.
@@ -69,7 +95,10 @@ const (
 
 	DoAdvance Do = "advance" // task: leave by the node's flows
 	DoEnd     Do = "end"     // task: end the branch
-	DoPark    Do = "park"    // task: wait for a signal
+	DoPark    Do = "park"    // task: wait
+
+	DoInterrupt Do = "interrupt" // timeout action: end the step
+	DoContinue  Do = "continue"  // timeout action: leave the task open
 )
 
 // Remaining is what a join that fires early does with the tokens it awaited.

@@ -32,11 +32,17 @@ type Setup struct {
 	Conditions []json.RawMessage `json:"conditions,omitempty"`
 	StopOn     *bool             `json:"stop_on,omitempty"`
 
+	// Deadline is a task's or a join's, written as in a timer: {"after": "P1D"},
+	// {"until": ...} or {"deadline": ...}. It is worked out before enter, and
+	// before a join's first arrival. Its time is call.deadline.
+	Deadline json.RawMessage `json:"deadline,omitempty"`
+
 	// Limit is a split's: flows are no longer evaluated once this many are live.
 	Limit int `json:"limit,omitempty"`
 	// Sends is a split's bound on the tokens that it sends.
 	Sends Sends `json:"sends,omitempty"`
-	// Targets is a split's: nodes that its config names, which the node must have flows to.
+	// Targets are the nodes that its config names: for a split ones that the node
+	// must have flows to, and for a timeout action ones that must exist.
 	Targets []string `json:"targets,omitempty"`
 	// Uncounted is a join's: it fires for each token alone, and leaves lineage as it is.
 	Uncounted bool `json:"uncounted,omitempty"`
@@ -60,9 +66,14 @@ type Event string
 
 // The events.
 const (
-	EventEnter   Event = "enter"   // task: a token has passed the join
-	EventWake    Event = "wake"    // task: its parked token was signalled
-	EventOpened  Event = "opened"  // join, opt-in: a branch was sent towards it
-	EventArrived Event = "arrived" // join: a token has arrived
-	EventLost    Event = "lost"    // join: an awaited token ended, was canceled or turned away
+	EventEnter Event = "enter" // task: a token has passed the join
+	EventWake  Event = "wake"  // task: what its token parked for has come
+	// EventInterrupted is a task's, and opt-in: a timer ends its step, with
+	// call.outcome and call.payload. Only the writes of the answer count.
+	EventInterrupted Event = "interrupted"
+
+	EventDeadline Event = "deadline" // join: the time that it gave as until has come
+	EventOpened   Event = "opened"   // join, opt-in: a branch was sent towards it
+	EventArrived  Event = "arrived"  // join: a token has arrived
+	EventLost     Event = "lost"     // join: an awaited token ended, was canceled or turned away
 )

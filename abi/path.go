@@ -66,7 +66,7 @@ var errPathForm = errors.New("a path is a dotted string or an array of keys")
 // SystemValues are the members of system. One with no value is null.
 var SystemValues = []string{
 	"id", "workflow", "label", "initiator", "correlation_key", "tenant",
-	"started_at", "now", "seed", "outcome", "step_key",
+	"started_at", "now", "seed", "outcome", "step_key", "timezone",
 }
 
 // CallValues are the members of call that each kind can read. One with no value
@@ -75,11 +75,16 @@ var SystemValues = []string{
 var CallValues = map[Kind][]string{
 	KindCondition: {"node", "conditions"},
 	KindSplit:     {"node", "conditions", "live"},
-	KindTask:      {"node", "conditions", "event", "state", "payload", "outcome", "attempt"},
+	KindTask:      {"node", "conditions", "event", "state", "payload", "outcome", "attempt", "woken_by", "deadline"},
 	KindJoin: {
 		"node", "conditions", "event", "state", "branch", "from",
-		"branches", "arrived", "awaited", "flows_missing", "may_grow",
+		"branches", "arrived", "awaited", "flows_missing", "may_grow", "deadline",
 	},
+	// fired counts the timer's firings so far. fired_at is the time that the last
+	// was due, or if it came late, as after downtime, the time that it came.
+	KindDeadline: {"node", "conditions", "parked_at", "first_arrival_at", "fired", "fired_at"},
+	// fired counts this firing too.
+	KindTimeoutAction: {"node", "conditions", "parked_at", "fired"},
 }
 
 // Reserved reports whether nothing may write a variable of that name.

@@ -71,6 +71,25 @@ func TestTheGuestAnswersAsTheSourceDoes(t *testing.T) {
 	}
 }
 
+func TestTheGuestKnowsTimeZones(t *testing.T) {
+	values := plugintest.Values{"call.parked_at": "2027-03-27T12:00:00Z", "system.timezone": "Europe/Berlin"}
+	for _, c := range []struct{ name, config, want string }{
+		{"cron", `{"cron": "30 2 * * *"}`, "2027-03-28T01:30:00Z"},
+		{"business", `{"duration": "P2500D"}`, "2036-10-24T15:00:00Z"},
+	} {
+		answer, err := configure(t, abi.KindDeadline, c.name, c.config).Call(requestOf(t, abi.KindDeadline, c.name, c.config, values))
+		require.NoError(t, err)
+		assert.Equal(t, `{"at":"`+c.want+`"}`, answer)
+	}
+}
+
+func requestOf(t testing.TB, kind abi.Kind, name, config string, values plugintest.Values) []byte {
+	t.Helper()
+	request, err := plugintest.Configure(t, builtin.Module, kind, name, config).Request(values)
+	require.NoError(t, err)
+	return request
+}
+
 // The calls together allocate several times the guest's memory.
 func TestGarbageIsCollected(t *testing.T) {
 	p := configure(t, abi.KindCondition, "expression", `{"expression": "len(text + text) > 0"}`)
@@ -101,6 +120,20 @@ func BenchmarkCall(b *testing.B) {
 			for n := int64(0); b.Loop(); n++ {
 				number = strconv.AppendInt(number[:0], n, 10)
 				request = abi.AppendValue(request[:0], number)
+				if answer, err := p.Call(request); err != nil || strings.HasPrefix(answer, `{"error"`) {
+					b.Fatal(answer, err)
+				}
+			}
+		})
+	}
+}
+
+func BenchmarkJob(b *testing.B) {
+	const config = `{"topic": "work"}`
+	for _, values := range []plugintest.Values{{"call.event": "enter"}, {"call.event": "wake", "call.payload": map[string]int{"n": 1}}} {
+		b.Run(values["call.event"].(string), func(b *testing.B) {
+			p, request := configure(b, abi.KindTask, "job", config), requestOf(b, abi.KindTask, "job", config, values)
+			for b.Loop() {
 				if answer, err := p.Call(request); err != nil || strings.HasPrefix(answer, `{"error"`) {
 					b.Fatal(answer, err)
 				}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"strconv"
+	"time"
 )
 
 // Error fails a step with more than a message. Any other error fails it too.
@@ -13,6 +14,10 @@ type Error struct {
 	Code string
 	// Retryable says that the same call may succeed later.
 	Retryable bool
+	// RetryAt is the earliest time for the next try.
+	RetryAt time.Time
+	// Restart has the next try of a task that was woken begin at enter.
+	Restart bool
 }
 
 func (e *Error) Error() string { return e.Message }
@@ -27,14 +32,28 @@ type answer struct{ buf []byte }
 func (a *answer) reset() { a.buf = a.buf[:0] }
 
 func (a *answer) key(key string) {
-	separator := byte(',')
-	if len(a.buf) == 0 {
-		separator = '{'
-	}
-	a.buf = append(append(append(a.buf, separator, '"'), key...), '"', ':')
+	a.separate()
+	a.buf = append(append(append(a.buf, '"'), key...), '"', ':')
 }
 
-// These four are small enough to be inlined, so a field that is left out costs
+// separate comes before each member or item.
+func (a *answer) separate() {
+	if len(a.buf) == 0 {
+		a.buf = append(a.buf, '{')
+	} else if last := a.buf[len(a.buf)-1]; last != '{' && last != '[' {
+		a.buf = append(a.buf, ',')
+	}
+}
+
+// open begins a member whose value starts with a bracket or a quote.
+func (a *answer) open(key string, bracket byte) {
+	a.key(key)
+	a.put(bracket)
+}
+
+func (a *answer) put(bracket byte) { a.buf = append(a.buf, bracket) }
+
+// These are small enough to be inlined, so a field that is left out costs
 // no call. Calls are most of what a Go guest spends its time on.
 
 func (a *answer) raw(key string, value []byte) {
@@ -61,6 +80,24 @@ func (a *answer) texts(key string, values []string) {
 	}
 }
 
+func (a *answer) time(key string, value time.Time) {
+	if value != (time.Time{}) {
+		a.putTime(key, value)
+	}
+}
+
+func (a *answer) count(key string, value int) {
+	if value != 0 {
+		a.key(key)
+		a.buf = strconv.AppendInt(a.buf, int64(value), 10)
+	}
+}
+
+func (a *answer) putTime(key string, value time.Time) {
+	a.open(key, '"')
+	a.buf = append(value.UTC().AppendFormat(a.buf, time.RFC3339Nano), '"')
+}
+
 func (a *answer) putRaw(key string, value []byte) {
 	a.key(key)
 	a.buf = append(a.buf, value...)
@@ -77,13 +114,12 @@ func (a *answer) putBool(key string, value bool) {
 }
 
 func (a *answer) putTexts(key string, values []string) {
-	a.key(key)
-	separator := byte('[')
+	a.open(key, '[')
 	for _, value := range values {
-		a.buf = AppendText(append(a.buf, separator), value)
-		separator = ','
+		a.separate()
+		a.buf = AppendText(a.buf, value)
 	}
-	a.buf = append(a.buf, ']')
+	a.put(']')
 }
 
 // fail replaces whatever has been written.
@@ -93,6 +129,8 @@ func (a *answer) fail(err error) {
 	if e, ok := errors.AsType[*Error](err); ok {
 		a.text("code", e.Code)
 		a.flag("retryable", e.Retryable)
+		a.time("retry_at", e.RetryAt)
+		a.flag("restart", e.Restart)
 	}
 }
 

@@ -2,6 +2,7 @@ package sdk
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 )
 
@@ -68,6 +69,34 @@ func (v Value) Member(key string) (Value, error) {
 		keys = []string{"no members"}
 	}
 	return member, fmt.Errorf("%s is not set: %s has %s", member.name, v.label(), strings.Join(keys, ", "))
+}
+
+// At returns what must be at a path into v, in which a key of digits indexes a list.
+func (v Value) At(path ...string) (_ Value, err error) {
+	for _, key := range path {
+		if v.Type() == TypeList {
+			v, err = v.item(key)
+		} else {
+			v, err = v.Member(key)
+		}
+		if err != nil {
+			break
+		}
+	}
+	return v, err
+}
+
+func (v Value) item(key string) (Value, error) {
+	found, length := Value{name: v.label() + "." + key}, 0
+	index, err := strconv.ParseUint(key, 10, 31)
+	for item, rest := nextToken(v.raw[1:]); item != nil; item, rest = nextToken(rest) {
+		if err == nil && length == int(index) {
+			found.raw = item
+			return found, nil
+		}
+		length++
+	}
+	return found, fmt.Errorf("%s is not set: %s is a list of length %d", found.name, v.label(), length)
 }
 
 // nextToken takes the next key or value off the inside of a list or a map, and

@@ -1,3 +1,4 @@
+//nolint:unused // the linter does not know that go:wasmexport is a use
 package sdk
 
 import "unsafe"

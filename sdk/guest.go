@@ -61,7 +61,7 @@ func (g *Guest) configure(handle int, request []byte) (reply []byte, err error) 
 		if p.kind != wanted.Kind || p.name != wanted.Name {
 			continue
 		}
-		u := &use{setup: &Setup{kind: p.kind}}
+		u := &use{setup: &Setup{kind: p.kind, config: Raw(wanted.Config)}}
 		if u.decide, err = p.configure(wanted.Config, u.setup); err != nil {
 			return nil, err
 		}

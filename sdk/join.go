@@ -1,8 +1,12 @@
 package sdk
 
-import "github.com/braid-engine/braid/abi"
+import (
+	"time"
 
-// JoinFunc decides at each arrival, and at each loss of an awaited token.
+	"github.com/braid-engine/braid/abi"
+)
+
+// JoinFunc decides at each arrival, at each loss of an awaited token, and at its deadline.
 type JoinFunc func() (Verdict, error)
 
 // Verdict is a join's answer.
@@ -16,6 +20,8 @@ type Verdict struct {
 	Strict bool
 	// Remaining is what becomes of the tokens still awaited when the join fires.
 	Remaining abi.Remaining
+	// Until is when a join that waits is sent abi.EventDeadline. If it is zero, that stays as it was.
+	Until time.Time
 }
 
 // Join defines a plugin for a node's join.
@@ -30,5 +36,6 @@ func encodeJoin(decide JoinFunc, a *answer) error {
 	a.text("outcome", v.Outcome)
 	a.flag("strict", v.Strict)
 	a.text("remaining", string(v.Remaining))
+	a.time("until", v.Until)
 	return err
 }

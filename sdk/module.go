@@ -8,9 +8,9 @@
 //		return func() (bool, error) { return amount.Cmp(c.Over) >= 0, nil }, nil
 //	}
 //
-// [Condition], [Split], [Join] and [Task] make a [Plugin] of such a function, a
-// [Module] lists plugins, and [Serve] exports it. Package plugintest runs a
-// module natively. docs/plugins.md is the guide.
+// [Condition], [Split], [Join], [Task], [Deadline] and [TimeoutAction] make a
+// [Plugin] of such a function, a [Module] lists plugins, and [Serve] exports it.
+// Package plugintest runs a module natively. docs/plugins.md is the guide.
 //
 // # Configs
 //

@@ -62,7 +62,7 @@ func (s *Setup) Event() *abi.Event {
 }
 
 // commonEvents are read without allocating.
-var commonEvents = []abi.Event{abi.EventEnter, abi.EventWake, abi.EventArrived, abi.EventLost}
+var commonEvents = []abi.Event{abi.EventEnter, abi.EventWake, abi.EventArrived, abi.EventLost, abi.EventDeadline, abi.EventInterrupted}
 
 // Evaluate has the engine evaluate conditions before each call, and reads
 // their results, which end at the first that equals StopOn. A join's are

@@ -21,6 +21,7 @@ type Setup struct {
 	abi.Setup
 
 	kind     abi.Kind
+	config   Value
 	reads    []read
 	why      string
 	finished bool
@@ -33,6 +34,9 @@ type read struct {
 	required bool
 	fills    []func(Value) error
 }
+
+// Config returns the config as it was written.
+func (s *Setup) Config() Value { return s.config }
 
 // Why returns where a call may put a reason for its answer, which history
 // keeps. It is empty at the start of each call.

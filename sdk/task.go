@@ -1,7 +1,9 @@
 package sdk
 
 import (
+	"errors"
 	"fmt"
+	"time"
 
 	"github.com/braid-engine/braid/abi"
 )
@@ -18,15 +20,23 @@ type Result struct {
 	// With DoAdvance.
 	Strict bool // only the flows that name Outcome take it
 	Set    []Write
+	SetAll Value // in place of Set: a map, whose members are written
 	Unset  []string
-	Scope  abi.Scope // where Set and Unset apply
+	Scope  abi.Scope // where the writes apply
+	Emit   []abi.Notification
 
 	// With DoEnd.
 	Terminate bool // cancel the other tokens
 	Fail      bool // fail the instance
 
-	// With DoPark. It comes back as call.state.
-	State Value
+	// With DoPark. The token waits for at most one of Message, Job and HTTP, and
+	// for Until. It takes a signal if it has none of the four, or has Signal.
+	State   Value // comes back as call.state
+	Until   time.Time
+	Signal  bool
+	Message *abi.Message
+	Job     *abi.Job
+	HTTP    *abi.Request
 }
 
 // Write gives a variable a value.
@@ -53,7 +63,23 @@ func encodeTask(decide TaskFunc, a *answer) error {
 	a.flag("terminate", r.Terminate)
 	a.flag("fail", r.Fail)
 	a.raw("state", r.State.raw)
-	return encodeWrites(r.Set, a)
+	if len(r.Emit) > 0 {
+		encodeEmit(r.Emit, a)
+	}
+	if r.Do == abi.DoPark {
+		encodePark(r, a)
+	}
+	if !r.SetAll.IsSet() {
+		return encodeWrites(r.Set, a)
+	}
+	if len(r.Set) > 0 {
+		return errors.New("a result has both Set and SetAll")
+	}
+	if r.SetAll.Type() != TypeMap {
+		return r.SetAll.mismatch("a map of variables")
+	}
+	a.putRaw("set", r.SetAll.raw)
+	return nil
 }
 
 func encodeWrites(writes []Write, a *answer) error {

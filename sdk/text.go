@@ -16,14 +16,18 @@ const (
 
 // AppendText appends s as a JSON string. Bytes that are not UTF-8 become U+FFFD.
 func AppendText(dst []byte, s string) []byte {
-	dst = append(dst, '"')
+	return append(appendEscaped(append(dst, '"'), s), '"')
+}
+
+// appendEscaped appends s as the inside of a JSON string.
+func appendEscaped(dst []byte, s string) []byte {
 	for {
 		plain := 0
 		for plain < len(s) && isPlain(s[plain]) {
 			plain++
 		}
 		if dst = append(dst, s[:plain]...); plain == len(s) {
-			return append(dst, '"')
+			return dst
 		}
 		r, size := utf8.DecodeRuneInString(s[plain:])
 		dst, s = appendSpecial(dst, r), s[plain+size:]

@@ -42,6 +42,9 @@ func Text(s string) Value { return Value{raw: AppendText(nil, s)} }
 // Bool returns b as a value.
 func Bool(b bool) Value { return Value{raw: strconv.AppendBool(nil, b)} }
 
+// Named returns v under the name by which errors call it.
+func (v Value) Named(name string) Value { return Value{raw: v.raw, name: name} }
+
 // JSON returns the value as written, or nothing if it is not set.
 func (v Value) JSON() []byte { return v.raw }
 
@@ -123,6 +126,18 @@ func (v Value) Time() (time.Time, error) {
 		}
 	}
 	return time.Time{}, v.mismatch("an RFC 3339 time")
+}
+
+// String returns the value as a template inserts it: a string's text, nothing
+// for null, and any other value's JSON.
+func (v Value) String() string {
+	switch v.Type() {
+	case TypeText:
+		return unquote(v.raw)
+	case TypeNull:
+		return ""
+	}
+	return string(v.raw)
 }
 
 // Brief returns the JSON on one line, cut short enough for a message.

@@ -114,13 +114,15 @@ func (d Duration) Times(n int) Duration {
 func (d Duration) Negative() bool { return d.Months < 0 || d.Days < 0 || d.Clock < 0 }
 
 // After returns the time that is this long after t. Months and days follow the
-// calendar of t's zone, and a day that the month lacks becomes its last.
+// calendar of t's zone, as Resolve reads it, and a day that the month lacks
+// becomes its last.
 func (d Duration) After(t time.Time) time.Time {
 	if d.Months != 0 || d.Days != 0 {
 		year, month, date := t.Date()
 		month += time.Month(d.Months)
 		date = min(date, time.Date(year, month+1, 0, 0, 0, 0, 0, time.UTC).Day())
-		t = time.Date(year, month, date+d.Days, t.Hour(), t.Minute(), t.Second(), t.Nanosecond(), t.Location())
+		wall := time.Date(year, month, date+d.Days, t.Hour(), t.Minute(), t.Second(), t.Nanosecond(), time.UTC)
+		t = Resolve(wall, t.Location())
 	}
 	return t.Add(d.Clock)
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/braid-engine/braid/abi"
 	"github.com/braid-engine/braid/plugins/expression"
+	"github.com/braid-engine/braid/plugins/setting"
 	"github.com/braid-engine/braid/sdk"
 )
 
@@ -18,7 +19,7 @@ type variablesConfig struct {
 	// The schema allows any value in set, so that compile can refuse one with its fix.
 	Set    map[string]sdk.Value `json:"set" doc:"Expressions, by variable. Numbers and booleans stand for themselves. All are evaluated before any is written."`
 	Values map[string]sdk.Value `json:"values" doc:"Literal values, by variable."`
-	scoped
+	setting.Scoped
 }
 
 func variables(c variablesConfig, s *sdk.Setup) (sdk.TaskFunc, error) {
@@ -40,7 +41,7 @@ func variables(c variablesConfig, s *sdk.Setup) (sdk.TaskFunc, error) {
 		result.Set = append(result.Set, sdk.Write{Name: name, Value: c.Values[name]})
 	}
 	for _, write := range result.Set {
-		if err := checkName(write.Name); err != nil {
+		if err := setting.CheckVariable(write.Name); err != nil {
 			return nil, err
 		}
 	}

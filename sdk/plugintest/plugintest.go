@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/braid-engine/braid/abi"
 	"github.com/braid-engine/braid/sdk"
@@ -77,6 +78,18 @@ func (p *Plugin) Live(values Values) bool {
 	return *answer.Live
 }
 
+// At calls a deadline, and fails the test if that gives an error. It returns
+// the zero time for none.
+func (p *Plugin) At(values Values) time.Time {
+	p.t.Helper()
+	answer := p.Call(values)
+	if answer.At == nil {
+		p.t.Fatalf("the plugin gave no deadline: %s", answer.Error)
+		return time.Time{}
+	}
+	return decode[time.Time](p.t, answer.At)
+}
+
 // Request returns the bytes that Call would send.
 func (p *Plugin) Request(values Values) ([]byte, error) {
 	p.t.Helper()
@@ -85,7 +98,7 @@ func (p *Plugin) Request(values Values) ([]byte, error) {
 		p.t.Fatalf("the values are not JSON: %v", err)
 	}
 	event := string(tiers.find(abi.Path{abi.TierCall, "event"}))
-	lenient := p.kind == abi.KindJoin && (event == `"lost"` || event == `"opened"`)
+	lenient := p.kind == abi.KindJoin && (event == `"lost"` || event == `"opened"` || event == `"deadline"`)
 	var request []byte
 	for _, path := range p.Setup.Reads {
 		value := tiers.find(path)

@@ -13,6 +13,7 @@ import (
 // Values are what a call can read. A key is the name of an instance variable,
 // or a tier and a name, such as "token.x", "system.seed" or "call.event".
 // Values are written by encoding/json; use [JSON] to keep a number's digits.
+// A member of system that is not given is null, except that the timezone is UTC.
 type Values map[string]any
 
 // JSON is a value that is sent as written.
@@ -31,6 +32,7 @@ func (v Values) tiers() (tiers, error) {
 	for _, name := range abi.SystemValues {
 		t[abi.TierSystem][name] = json.RawMessage("null")
 	}
+	t[abi.TierSystem]["timezone"] = json.RawMessage(`"UTC"`)
 	for key, value := range v {
 		tier, name, dotted := strings.Cut(key, ".")
 		if !dotted {

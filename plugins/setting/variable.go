@@ -1,4 +1,4 @@
-package task
+package setting
 
 import (
 	"errors"
@@ -8,14 +8,14 @@ import (
 	"github.com/braid-engine/braid/abi"
 )
 
-// scoped is the config of every task that writes variables. It has no default,
+// Scoped is the config of every task that writes variables. It has no default,
 // because the engine's depends on where the node runs.
-type scoped struct {
+type Scoped struct {
 	Scope abi.Scope `json:"completion_scope" enum:"instance token" doc:"Where variables are written: to the instance, which is the default, or to the branch and its descendants."`
 }
 
-// checkName refuses a name that no variable can have.
-func checkName(name string) error {
+// CheckVariable refuses a name that no variable can have.
+func CheckVariable(name string) error {
 	switch {
 	case name == "":
 		return errors.New("a variable's name cannot be empty")
