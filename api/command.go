@@ -35,6 +35,26 @@ type CancelRequest struct {
 	Instance string `json:"instance"`
 	Token    string `json:"token,omitempty"`
 	Node     string `json:"node,omitempty"`
+	// Force passes over clean-up, or cuts short the clean-up or undoing that is under way.
+	Force bool `json:"force,omitempty"`
+}
+
+// FireTimerRequest fires a timer now. It names a token as a signal does.
+type FireTimerRequest struct {
+	Instance string `json:"instance"`
+	Token    string `json:"token,omitempty"`
+	Node     string `json:"node,omitempty"`
+	// Index is the timer's place among its node's. Without one it is whatever is
+	// due first: a timer, the end of a sleep or of a backoff, or a join's deadline.
+	Index *int `json:"index,omitempty"`
+}
+
+// SpawnRequest starts a further token at a node. No join awaits it.
+type SpawnRequest struct {
+	Instance string `json:"instance"`
+	Node     string `json:"node"`
+	// Variables are written on its branch.
+	Variables Values `json:"variables,omitempty"`
 }
 
 // Action is what an operator does about an incident.

@@ -19,6 +19,8 @@ type DeployRequest struct {
 	Inactive bool `json:"inactive,omitempty"`
 	// Shared deploys for every tenant, and not only the caller's.
 	Shared bool `json:"shared,omitempty"`
+	// Draft saves each workflow as the draft of its name, unchecked, and publishes nothing.
+	Draft bool `json:"draft,omitempty"`
 	// Trial refuses the deployment if it would refuse this start, which is not
 	// made. An empty Workflow in it is the first of the files.
 	Trial *StartRequest `json:"trial,omitempty"`
@@ -30,15 +32,42 @@ type Deployment struct {
 	Modules   []Module   `json:"modules"`
 }
 
-// Workflow is one version of a workflow.
+// Workflow is one version of a workflow. The version is 0 if it has only a draft, or only retired ones.
 type Workflow struct {
 	Name        string    `json:"workflow"`
 	Version     int       `json:"version"`
 	Description string    `json:"description,omitempty"`
 	Shared      bool      `json:"shared,omitempty"`
 	DeployedAt  time.Time `json:"deployed_at"`
+	Retired     bool      `json:"retired,omitempty"`
+	Disabled    bool      `json:"disabled,omitempty"`
+	HasDraft    bool      `json:"has_draft,omitempty"`
 	// New says that this deploy made the version, and did not find the same content there.
 	New bool `json:"new,omitempty"`
+}
+
+// Management is a change to how a workflow stands.
+type Management string
+
+// The changes.
+const (
+	Publish Management = "publish" // deploy its draft
+	Discard Management = "discard" // forget its draft
+	Retire  Management = "retire"  // a version is no longer the latest, and is not launched
+	Restore Management = "restore" // take that back
+	Disable Management = "disable" // no instance of it starts; where it is embedded it still runs
+	Enable  Management = "enable"
+	Remove  Management = "delete" // delete it, if no workflow and no instance refers to it
+)
+
+// ManageRequest changes how a workflow stands. Instances that are running go on.
+type ManageRequest struct {
+	Workflow string     `json:"workflow"`
+	Change   Management `json:"change"`
+	// Version is that to retire or restore.
+	Version int `json:"version,omitempty"`
+	// Shared names the workflow that all tenants share, and not the caller's own.
+	Shared bool `json:"shared,omitempty"`
 }
 
 // Definition is one version of a workflow, with its graph.
@@ -46,6 +75,9 @@ type Definition struct {
 	Workflow
 	// Source is the text that was last deployed as this version.
 	Source string `json:"source"`
+	Draft  string `json:"draft,omitempty"`
+	// Versions are all that the workflow has, oldest first.
+	Versions []Workflow `json:"versions"`
 	// Nodes are sorted by id.
 	Nodes []Node `json:"nodes"`
 }
@@ -56,6 +88,9 @@ type Node struct {
 	Type  string `json:"type"`
 	Label string `json:"label,omitempty"`
 	Flows []Flow `json:"flows,omitempty"`
+	// Child is a subprocess's workflow, and Embeds the version that it embeds, if it does.
+	Child  string `json:"child,omitempty"`
+	Embeds int    `json:"embeds,omitempty"`
 }
 
 // Flow leads to another node.

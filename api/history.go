@@ -19,7 +19,7 @@ type HistoryRequest struct {
 type Record struct {
 	Number int       `json:"number"`
 	At     time.Time `json:"at"`
-	// Command is start, signal, cancel or resolve; or continue, for a further slice.
+	// Command is what caused it, such as start, signal or timer; or continue, for a further slice.
 	Command string  `json:"command"`
 	Events  []Event `json:"events"`
 }
@@ -45,6 +45,17 @@ type Event struct {
 	Nested bool   `json:"nested,omitempty"`
 	Seed   uint64 `json:"seed,omitempty"`
 	Answer JSON   `json:"answer,omitempty"`
+
+	// For is what a token waits for or was woken by, Detail the job, call or message, and At a time that was set.
+	For    string    `json:"for,omitempty"`
+	Detail JSON      `json:"detail,omitempty"`
+	At     time.Time `json:"at,omitzero"`
+	// Index is a timer's or an item's.
+	Index  *int   `json:"index,omitempty"`
+	Child  string `json:"child,omitempty"`
+	Status string `json:"status,omitempty"`
+	Tag    string `json:"tag,omitempty"`
+	Code   string `json:"code,omitempty"`
 
 	// Sent are the tokens that the event made.
 	Sent []Token `json:"sent,omitempty"`

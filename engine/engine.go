@@ -17,9 +17,13 @@ import (
 	"sync"
 	"time"
 
+	"github.com/google/uuid"
+	lru "github.com/hashicorp/golang-lru/v2"
+
 	"github.com/braid-engine/braid/abi"
 	"github.com/braid-engine/braid/api"
 	"github.com/braid-engine/braid/engine/internal/catalog"
+	"github.com/braid-engine/braid/engine/internal/outbound"
 	"github.com/braid-engine/braid/engine/kernel"
 	"github.com/braid-engine/braid/engine/store"
 	"github.com/braid-engine/braid/engine/store/sqlite"
@@ -38,6 +42,12 @@ type Options struct {
 	// Now is the clock. The default is time.Now.
 	Now    func() time.Time
 	Limits Limits
+	// HTTP says which hosts workflows may call, and where secrets are. By default they may call none.
+	HTTP HTTPOptions
+	// Manual leaves the clock and the world to the caller: timers and cron triggers
+	// fire at Tick, HTTP calls are made by Call, and retention is applied by Sweep.
+	// A command still lets the overdue timers of its own instance fire first.
+	Manual bool
 	// Host runs the plugins, if several engines are to share one. The engine does
 	// not close it, and CacheDir, OnCompile and Limits.PluginMemory do not apply.
 	Host *host.Host
@@ -46,10 +56,19 @@ type Options struct {
 	slice, retry time.Duration
 }
 
+// HTTPOptions say what the http task, and any plugin that asks for a call, may do.
+type HTTPOptions = outbound.Options
+
+// Grant lets a module call a host, and send it some secrets.
+type Grant = outbound.Grant
+
+// ParseGrant reads HOST[:PORT][,module=NAME][,tenant=NAME][,secret=NAME]...[,private].
+func ParseGrant(text string) (Grant, error) { return outbound.ParseGrant(text) }
+
 // Limits bound what workflows and plugins may take. A zero field means its default.
 type Limits struct {
 	Steps         int // that a branch takes without waiting: 100,000
-	Tokens        int // live in one instance: 250,000
+	Tokens        int // live in one tree of instances: 250,000
 	VariableBytes int // of one variable or payload: 16 MiB
 	Depth         int // of a value's nesting: 100
 	// CacheBytes is the stored size of the resting instances that are kept in memory: 16 MiB.
@@ -73,6 +92,17 @@ type Engine struct {
 	trees   forest
 	runs    sync.Pool // *kernel.Run
 	close   func() error
+
+	outbound  *outbound.Client
+	scheduler scheduler
+	bells     bells
+	watchers  watchers
+	workers   workers
+	homes     *lru.Cache[uuid.UUID, uuid.UUID] // the trees of children that were used lately
+	// life ends when the engine begins to close, and background waits for what runs until then.
+	life       context.Context
+	end        context.CancelFunc
+	background sync.WaitGroup
 
 	slice, retry time.Duration
 }
@@ -104,6 +134,9 @@ func New(ctx context.Context, s store.Store, options Options) (*Engine, error) {
 	if e.clock == nil {
 		e.clock = time.Now
 	}
+	e.life, e.end = context.WithCancel(context.WithoutCancel(ctx))
+	e.homes, _ = lru.New[uuid.UUID, uuid.UUID](16 << 10) // it fails only for a size below 1
+	e.scheduler.init()
 	e.trees.init(cmp.Or(limits.CacheBytes, 16<<20))
 	e.close = sync.OnceValue(e.shutDown)
 	if err := e.open(ctx, options); err != nil {
@@ -115,6 +148,9 @@ func New(ctx context.Context, s store.Store, options Options) (*Engine, error) {
 func (e *Engine) open(ctx context.Context, options Options) (err error) {
 	if l := options.Limits; min(l.Steps, l.Tokens, l.VariableBytes, l.Depth, l.CacheBytes) < 0 {
 		return api.Errorf(api.Invalid, "a limit cannot be negative; leave it 0 for its default")
+	}
+	if e.outbound, err = outbound.New(options.HTTP); err != nil {
+		return api.Errorf(api.Invalid, "%v", err)
 	}
 	if options.Host == nil {
 		if e.ownHost, err = NewHost(options); err != nil {
@@ -129,9 +165,14 @@ func (e *Engine) open(ctx context.Context, options Options) (err error) {
 		return &store.OpenError{Message: fmt.Sprintf("cannot read the database: %v", err)}
 	}
 	for _, instance := range busy {
-		e.resume(instance.ID)
+		e.resume(instance.Tree)
 	}
-	return nil
+	e.inBackground("messages that were cut short cannot be handled", e.recoverMessages)
+	if !options.Manual {
+		e.background.Go(e.schedule)
+		_, err = e.hire(e.life, callQueue, WorkOptions{Concurrency: concurrentCalls}, e.makeCall)
+	}
+	return err
 }
 
 // NewHost returns the plugin host that an engine with these options would make, for Options.Host.
@@ -146,12 +187,19 @@ func NewHost(options Options) (*host.Host, error) {
 // Settle waits until no instance is taking steps.
 func (e *Engine) Settle(ctx context.Context) error { return e.trees.settle(ctx) }
 
-// Close waits for the commits that are under way, and closes the database. A run
+// Close stops its workers and waits for them, and for the commits that are under way, and closes the database.
+// A run
 // that is cut short goes on when the database is next opened.
 func (e *Engine) Close() error { return e.close() }
 
 func (e *Engine) shutDown() error {
+	e.workers.dismiss()
+	e.end()
+	e.background.Wait()
 	e.trees.close()
+	if e.outbound != nil {
+		e.outbound.Close()
+	}
 	err := e.store.Close()
 	if e.ownHost != nil {
 		err = errors.Join(err, e.ownHost.Close())
@@ -173,4 +221,41 @@ func (e *Engine) unread(ctx context.Context, err error) error {
 		return errClosed
 	}
 	return api.Errorf(api.Unavailable, "the database cannot be read: %v", err)
+}
+
+// inBackground does work that Settle and Close wait for. After an error it is done again later.
+func (e *Engine) inBackground(failure string, work func(context.Context) error) {
+	release, err := e.trees.hold()
+	if err != nil {
+		return // the next engine takes it up
+	}
+	go func() {
+		defer release()
+		if err := work(context.WithoutCancel(e.life)); err != nil {
+			e.again(failure, err, work)
+		}
+	}()
+}
+
+// again logs why some work has failed, and has it done again later.
+func (e *Engine) again(failure string, err error, work func(context.Context) error) {
+	if !e.trees.isClosed() {
+		e.logger.Error(failure, "error", err)
+	}
+	if api.CodeOf(err) == api.Unavailable {
+		time.AfterFunc(e.retry, func() { e.inBackground(failure, work) })
+	}
+}
+
+// write makes one write durable. Its refusals are returned as they are.
+func (e *Engine) write(w store.Write) error {
+	release, err := e.trees.hold()
+	if err != nil {
+		return err
+	}
+	defer release()
+	if err = e.writer.Commit(w); err == nil || errors.Is(err, store.ErrStale) || errors.Is(err, store.ErrDuplicate) {
+		return err
+	}
+	return api.Errorf(api.Unavailable, "it is not known whether the command was stored: %v", err)
 }

@@ -8,21 +8,6 @@ import (
 	"github.com/google/uuid"
 )
 
-// tree is an instance in memory, with the commands that wait their turn at it.
-// While it is claimed, one goroutine works on it, and owns all but queue.
-type tree struct {
-	id      uuid.UUID
-	queue   []*command
-	claimed bool
-	cached  *list.Element
-
-	live *liveInstance // nil until it is loaded, and after a commit error
-	// resting are commands that have been applied, and are answered when the instance rests.
-	resting []*command
-	// losses counts the commits in a row that were stale.
-	losses int
-}
-
 // forest holds the trees that are being worked on, and a bounded number of
 // those that were lately. Any other instance costs no memory.
 type forest struct {
@@ -87,17 +72,17 @@ func (f *forest) release(t *tree, unserved []*command) bool {
 	if len(unserved) > 0 {
 		t.queue = append(unserved, t.queue...)
 	}
-	if len(t.queue)+len(t.resting) > 0 || t.live != nil && !t.live.Resting() {
+	if len(t.queue)+len(t.resting) > 0 || t.grove != nil && !t.Resting() {
 		return false
 	}
 	t.claimed = false
 	f.done()
-	if t.live == nil || t.live.row.Ended {
+	if t.grove == nil || t.root.row.Ended {
 		delete(f.trees, t.id)
 		return true
 	}
 	t.cached = f.idle.PushBack(t)
-	f.room -= t.live.weight()
+	f.room -= t.weight()
 	// The newest stays whatever its size: loading it anew for each command would cost far more.
 	for f.room < 0 && f.idle.Len() > 1 {
 		oldest := f.idle.Front().Value.(*tree)
@@ -110,7 +95,7 @@ func (f *forest) release(t *tree, unserved []*command) bool {
 func (f *forest) uncache(t *tree) {
 	if t.cached != nil {
 		f.idle.Remove(t.cached)
-		f.room += t.live.weight()
+		f.room += t.weight()
 		t.cached = nil
 	}
 }

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/braid-engine/braid/abi"
 	"github.com/braid-engine/braid/api"
 	"github.com/braid-engine/braid/engine/kernel"
 	"github.com/braid-engine/braid/engine/store"
@@ -50,39 +49,4 @@ func (e *Engine) History(ctx context.Context, request api.HistoryRequest) (*api.
 		p.Next = strconv.Itoa(p.Items[len(p.Items)-1].Number)
 	}
 	return p, nil
-}
-
-func describeEvent(instance *kernel.Header, e *kernel.Event) api.Event {
-	event := api.Event{Kind: e.Kind.String(), Node: e.Node, Outcome: e.Outcome, Message: e.Message}
-	if e.Token != 0 {
-		event.Token = instance.TokenID(e.Token)
-	}
-	if e.Incident != 0 {
-		event.Incident = instance.IncidentID(e.Incident)
-	}
-	switch e.Kind {
-	case kernel.EventStarted, kernel.EventFired:
-		event.Sent = []api.Token{{Token: instance.TokenID(e.Made), Node: e.Node}}
-	case kernel.EventLeft:
-		for i, target := range e.Targets {
-			event.Sent = append(event.Sent, api.Token{Token: instance.TokenID(e.Made + uint64(i)), Node: target})
-		}
-	case kernel.EventSet:
-		event.Variable, event.Value, event.Scope = e.Name, api.JSON(e.Value), string(abi.ScopeInstance)
-		if e.Flags.Has(kernel.OnBranch) {
-			event.Scope = string(abi.ScopeToken)
-		}
-	case kernel.EventDecided:
-		event.PluginKind, event.Plugin, event.Answer = e.Name, e.Plugin, api.JSON(e.Value)
-		event.Call, event.Branch, event.Seed, event.Nested = e.Cause, e.Branch, e.Seed, e.Flags.Has(kernel.Nested)
-	case kernel.EventSignaled:
-		event.Payload = api.JSON(e.Value)
-	case kernel.EventRaised:
-		event.IncidentKind = e.Name
-	case kernel.EventResolved:
-		event.Action = api.Action(e.Name)
-	case kernel.EventConcluded:
-		event.State = api.State(e.Name)
-	}
-	return event
 }

@@ -2,24 +2,25 @@ package engine
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
-	"math/rand/v2"
+	"time"
 
 	"github.com/google/uuid"
 
-	"github.com/braid-engine/braid/engine/internal/catalog"
+	"github.com/braid-engine/braid/abi"
 	"github.com/braid-engine/braid/engine/kernel"
 	"github.com/braid-engine/braid/engine/store"
+	"github.com/braid-engine/braid/engine/workflow"
 )
 
 // liveInstance is an instance's state, with what the engine knows of how it is stored.
 type liveInstance struct {
 	*kernel.Instance
-	row     store.Instance // as of the last command
-	catalog *catalog.Catalog
-	version *catalog.Version
-	plugins kernel.Plugins
+	row store.Instance // as of the last command
+	// change is its place in the commit that is being made, counting from 1.
+	change int
 
 	records       int
 	snapshotBytes int
@@ -34,14 +35,19 @@ const (
 	shortHistory   = 8 << 10
 )
 
-func (e *Engine) newLive(row *store.Instance, version *catalog.Version) *liveInstance {
-	return &liveInstance{
-		Instance: kernel.New(kernel.Header{
-			ID: row.ID.String(), Tenant: row.Tenant, Label: row.Label,
-			Initiator: row.Initiator, CorrelationKey: row.CorrelationKey, StartedAt: row.StartedAt,
-		}, version.Workflow),
-		row: *row, catalog: e.catalog, version: version,
+func newLive(row *store.Instance, w *workflow.Workflow, origin *kernel.Origin) *liveInstance {
+	return &liveInstance{row: *row, Instance: kernel.New(kernel.Header{
+		ID: row.ID.String(), Tenant: row.Tenant, Label: row.Label, Origin: origin,
+		Initiator: row.Initiator, CorrelationKey: row.CorrelationKey, StartedAt: row.StartedAt,
+	}, w)}
+}
+
+// originOf reads where a child was launched. It is nil for a top-level instance.
+func originOf(row *store.Instance) (origin *kernel.Origin, err error) {
+	if row.Origin != "" {
+		err = json.Unmarshal([]byte(row.Origin), &origin)
 	}
+	return origin, err
 }
 
 // load rebuilds an instance from its snapshot and the records after it. It calls no plugin.
@@ -56,13 +62,14 @@ func (e *Engine) load(ctx context.Context, id uuid.UUID) (*liveInstance, error) 
 	if err != nil {
 		return nil, err
 	}
-	live := e.newLive(&stored.Instance, version)
-	if live.records, live.snapshotBytes = stored.Snapshot.Through, len(stored.Snapshot.State); live.records > 0 {
+	origin, err := originOf(&stored.Instance)
+	live := newLive(&stored.Instance, version, origin)
+	if live.records, live.snapshotBytes = stored.Snapshot.Through, len(stored.Snapshot.State); live.records > 0 && err == nil {
 		err = live.Restore(stored.Snapshot.State)
 	}
 	for i := 0; i < len(stored.Records) && err == nil; i++ {
 		if record := &stored.Records[i]; record.Number == live.records+1 {
-			err = live.Replay(record.Events)
+			err = live.Replay(record.Events, record.At)
 			live.count(record)
 		} else {
 			err = fmt.Errorf("record %d of its history is missing", live.records+1)
@@ -79,51 +86,64 @@ func (l *liveInstance) count(record *store.Record) {
 	l.sinceSnapshot += len(record.Events) + recordOverhead
 }
 
-// add puts what one command did into a commit.
-func (l *liveInstance) add(commit *store.Commit, record store.Record, changes *kernel.Changes) {
-	if len(changes.Record) == 0 {
-		return
-	}
-	record.Number, record.Events = l.records+1, changes.Record
+// add puts what one command did into the instance's part of a commit.
+func (l *liveInstance) add(change *store.Change, record store.Record, did *kernel.Changes) {
+	record.Number, record.Events = l.records+1, did.Record
 	l.count(&record)
-	commit.Records = append(commit.Records, record)
-	for _, i := range changes.Raised {
-		commit.Raised = append(commit.Raised, store.Incident{
-			Instance: l.row.ID, Number: i.ID, Workflow: l.Workflow.Name, Node: i.Node.ID, Kind: string(i.Kind), Message: i.Message,
+	change.Records = append(change.Records, record)
+	for _, i := range did.Raised {
+		change.Raised = append(change.Raised, store.Incident{
+			Instance: l.row.ID, Number: i.ID, Workflow: l.Workflow.Name, Node: i.Node, Kind: string(i.Kind), Message: i.Message,
 		})
 	}
-	for _, i := range changes.Resolved {
-		commit.Resolved = append(commit.Resolved, i.ID)
+	for _, i := range did.Resolved {
+		change.Resolved = append(change.Resolved, i.ID)
+	}
+	for _, wait := range did.Waits {
+		change.Waits = append(change.Waits, l.waitChange(wait, record.At))
+	}
+	for _, n := range did.Emitted {
+		change.Notifications = append(change.Notifications, store.Notification{
+			Instance: l.row.ID, Workflow: l.Workflow.Name, Node: n.Node, At: record.At, Tag: n.Tag, Message: n.Message, Data: string(n.Data),
+		})
 	}
 	row := &l.row
 	row.Label, row.State, row.Status, row.UpdatedAt = l.Label, string(l.State), l.Status, record.At
-	row.Ended, row.Busy = l.State != kernel.Running, !l.Resting()
+	row.Ended, row.Busy, row.WakeAt = l.State.Ended(), !l.Resting(), l.NextAlarm()
 	if l.State == kernel.Completed || l.State == kernel.Failed {
-		row.Outcome = l.Outcome
+		row.Outcome = l.Outcome()
 	}
 }
 
-// seal completes a commit.
-func (l *liveInstance) seal(commit *store.Commit) error {
-	l.row.TreeVersion++
-	commit.Instance = l.row
+var jobOps = [...]store.WaitOp{kernel.Opened: store.OpenJob, kernel.Closed: store.CloseJob, kernel.Held: store.HoldJob, kernel.Released: store.ReleaseJob}
+
+func (l *liveInstance) waitChange(w kernel.WaitChange, at time.Time) store.WaitChange {
+	change := store.WaitChange{Op: jobOps[w.Change], ID: w.ID}
+	switch {
+	case w.For == abi.WaitMessage && w.Change == kernel.Closed:
+		change.Op = store.Unsubscribe
+	case w.For == abi.WaitMessage:
+		change.Op, change.Subscription = store.Subscribe, &store.Subscription{Channel: store.Channel{Tenant: l.Tenant, Name: w.Name, Key: w.Key}}
+	case w.Change == kernel.Opened:
+		change.Job = &store.Job{JobRef: store.JobRef{Instance: l.row.ID, Token: w.ID}, Queue: callQueue, Node: w.Node, DueAt: at}
+		if w.For == abi.WaitJob {
+			change.Job.Queue = store.Queue{Tenant: l.Tenant, Topic: w.Name}
+		}
+	}
+	return change
+}
+
+// seal completes the instance's part of a commit.
+func (l *liveInstance) seal(change *store.Change) error {
+	l.change, change.Instance, change.New = 0, l.row, l.records == len(change.Records)
 	if l.sinceSnapshot <= max(l.snapshotBytes, shortHistory) {
 		return nil
 	}
 	state, err := l.Snapshot()
-	commit.Snapshot = &store.Snapshot{Through: l.records, State: state}
+	change.Snapshot = &store.Snapshot{Through: l.records, State: state}
 	l.snapshotBytes, l.sinceSnapshot = len(state), 0
 	return err
 }
 
 // weight is what the instance counts for in the cache.
-func (l *liveInstance) weight() int { return 1024 + l.snapshotBytes + l.sinceSnapshot }
-
-// Plugins implements kernel.Env.
-func (l *liveInstance) Plugins(*kernel.Instance) kernel.Plugins {
-	l.plugins = l.catalog.Plugins(l.version, l.Tenant, l.plugins)
-	return l.plugins
-}
-
-// Seed implements kernel.Env.
-func (*liveInstance) Seed() uint64 { return 1 + rand.Uint64N(1<<53-1) }
+func (l *liveInstance) weight() int { return 2048 + l.snapshotBytes + l.sinceSnapshot }

@@ -1,9 +1,12 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
+	"strconv"
+	"time"
 
 	"github.com/google/uuid"
 
@@ -19,7 +22,7 @@ func (e *Engine) Instance(ctx context.Context, id string) (*api.Instance, error)
 	if err != nil {
 		return nil, err
 	}
-	return e.do(ctx, parsed, &command{listed: math.MaxInt, apply: func(*kernel.Run) (bool, error) { return false, nil }})
+	return e.do(ctx, parsed, &command{listed: math.MaxInt})
 }
 
 // Instances lists instances, newest first.
@@ -36,10 +39,16 @@ func (e *Engine) Instances(ctx context.Context, request api.InstancesRequest) (*
 	}
 	filter := store.Filter{
 		Tenant: api.Tenant(ctx), Workflow: request.Workflow, State: string(request.State),
-		CorrelationKey: request.CorrelationKey, Limit: size + 1,
+		CorrelationKey: request.CorrelationKey, Status: request.Status, RootWorkflow: request.RootWorkflow,
+		TopLevel: request.TopLevel, Limit: size + 1,
+	}
+	if request.Parent != "" {
+		if filter.Parent, err = e.exists(ctx, request.Parent); err != nil {
+			return nil, err
+		}
 	}
 	if request.Cursor != "" {
-		if filter.Before, err = uuid.Parse(request.Cursor); err != nil {
+		if filter.After, err = uuid.Parse(request.Cursor); err != nil {
 			return nil, badCursor(request.Paging)
 		}
 	}
@@ -49,7 +58,8 @@ func (e *Engine) Instances(ctx context.Context, request api.InstancesRequest) (*
 	}
 	return page(rows, size, func(row *store.Instance) (api.Summary, string) {
 		id := row.ID.String()
-		return summarize(id, row), id
+		origin, _ := originOf(row) // one that is damaged shows when the instance is loaded
+		return summarize(id, row, origin), id
 	}), nil
 }
 
@@ -79,6 +89,37 @@ func (e *Engine) Incidents(ctx context.Context, request api.IncidentsRequest) (*
 		header := kernel.Header{ID: row.Instance.String()}
 		id := header.IncidentID(row.Number)
 		return api.Incident{ID: id, Instance: header.ID, Workflow: row.Workflow, Node: row.Node, Kind: row.Kind, Message: row.Message}, id
+	}), nil
+}
+
+// notificationsOf is the bell of a tenant's notifications.
+type notificationsOf string
+
+// Notifications lists notifications in the order of their commits.
+func (e *Engine) Notifications(ctx context.Context, request api.NotificationsRequest) (*api.Page[api.Notification], error) {
+	size, err := pageSize(request.Paging)
+	if err != nil {
+		return nil, err
+	}
+	after, err := strconv.ParseInt(cmp.Or(request.Cursor, "0"), 10, 64)
+	if err != nil {
+		return nil, badCursor(request.Paging)
+	}
+	var rows []store.Notification
+	err = e.poll(ctx, notificationsOf(api.Tenant(ctx)), request.Wait, func() (found bool, _ time.Time, err error) {
+		if rows, err = e.store.Notifications(ctx, api.Tenant(ctx), after, size+1); err != nil {
+			err = e.unread(ctx, err)
+		}
+		return len(rows) > 0, time.Time{}, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return page(rows, size, func(n *store.Notification) (api.Notification, string) {
+		cursor := strconv.FormatInt(n.Position, 10)
+		return api.Notification{
+			Cursor: cursor, Instance: n.Instance.String(), Workflow: n.Workflow, Node: n.Node, At: n.At, Tag: n.Tag, Message: n.Message, Data: api.JSON(n.Data),
+		}, cursor
 	}), nil
 }
 

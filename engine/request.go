@@ -74,6 +74,17 @@ func members(values api.Values, inputs workflow.Contract) ([]value.Member, error
 	return list, nil
 }
 
+func payloadOf(given any) (value.JSON, error) {
+	if given == nil {
+		return value.Unset, nil
+	}
+	payload, err := valueOf(given, false)
+	if err != nil {
+		return value.Unset, api.Errorf(api.Invalid, "the payload is not valid JSON: %v", err)
+	}
+	return payload, nil
+}
+
 func valueOf(given any, isText bool) (value.JSON, error) {
 	switch given := given.(type) {
 	case api.JSON:

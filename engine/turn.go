@@ -3,37 +3,12 @@ package engine
 import (
 	"context"
 	"errors"
-	"fmt"
-	"runtime"
 	"slices"
 	"time"
 
-	"github.com/google/uuid"
-
 	"github.com/braid-engine/braid/api"
-	"github.com/braid-engine/braid/engine/kernel"
 	"github.com/braid-engine/braid/engine/store"
 )
-
-// command is one caller's business with an instance. It may be applied more
-// than once, to an instance loaded anew, if a commit loses a race.
-type command struct {
-	ctx    context.Context
-	tenant string // empty for the engine's own
-	name   string
-	// create makes the instance that a start applies to.
-	create func() *liveInstance
-	// apply reports whether the answer is to wait until the instance rests.
-	apply func(*kernel.Run) (waits bool, err error)
-	// listed bounds the lists in the answer.
-	listed int
-
-	view *api.Instance
-	err  error
-	done chan struct{}
-}
-
-func (c *command) isResume() bool { return c.tenant == "" }
 
 // A turn commits once it has run this long or logged this much, so that a long
 // run lets other commands and instances in between.
@@ -49,143 +24,137 @@ const (
 	maxLosses = 32
 )
 
-// do has a command applied and committed, and returns the instance as it was
-// then. A caller whose context ends still finishes a turn that it has begun.
-func (e *Engine) do(ctx context.Context, id uuid.UUID, c *command) (*api.Instance, error) {
-	c.ctx, c.tenant, c.done = ctx, api.Tenant(ctx), make(chan struct{})
-	t, err := e.trees.enqueue(id, c)
-	if err != nil {
-		return nil, err
-	}
-	// A caller takes its own turn, and leaves any further ones to a goroutine.
-	if t != nil && !e.trees.release(t, e.turn(t)) {
-		go e.work(t)
-	}
-	select {
-	case <-c.done:
-	case <-ctx.Done():
-		select {
-		case <-c.done:
-		default:
-			return nil, fmt.Errorf("the instance %s goes on without its caller: %w", id, ctx.Err())
-		}
-	}
-	return c.view, c.err
-}
-
-func (e *Engine) work(t *tree) {
-	for !e.trees.release(t, e.turn(t)) {
-		runtime.Gosched()
-	}
-}
-
-// resume has an instance go on that may have been left in the middle of a run.
-func (e *Engine) resume(id uuid.UUID) {
-	c := &command{ctx: context.Background(), name: "continue", done: make(chan struct{})}
-	c.apply = func(*kernel.Run) (bool, error) { return false, nil }
-	if t, _ := e.trees.enqueue(id, c); t != nil { // a closed engine leaves it to the next
-		go e.work(t)
-	}
-}
-
-func (e *Engine) resumeLater(id uuid.UUID) {
-	time.AfterFunc(e.retry, func() { e.resume(id) })
-}
-
 // turn is one commit's worth of work on a tree.
 type turn struct {
 	*Engine
 	tree     *tree
-	commit   store.Commit
 	deadline time.Time
 	logged   int
 	stepped  bool
+
+	commit    store.Commit
+	changed   []*liveInstance // as in commit.Changes
+	claimants []*command      // as in commit.Claims
+	handed    []*assignment   // jobs that the commit leases to the engine's own workers
 	// answered have their answers, which hold once the commit does.
 	answered []*command
 }
 
-// turn applies the commands that wait at a tree, lets the instance take steps,
+// turn applies the commands that wait at a tree, lets its instances take steps,
 // commits, and answers. It returns the commands that are still to be applied.
 func (e *Engine) turn(t *tree) (unserved []*command) {
 	queue := e.trees.take(t)
-	if e.trees.isClosed() {
-		t.abandon(queue, errClosed)
-		return nil
-	}
 	if err := e.prepare(t, queue); err != nil {
-		code := api.CodeOf(err)
-		if code != api.NotFound {
-			e.logger.Error("an instance cannot be loaded", "instance", t.id, "error", err)
-		}
-		if code == api.Unavailable && slices.ContainsFunc(queue, (*command).isResume) {
-			e.resumeLater(t.id)
-		}
 		t.abandon(queue, err)
 		return nil
 	}
-	wasBusy, waited := t.live.row.Busy, slices.Clone(t.resting)
+	wasBusy, waited := !t.Resting(), slices.Clone(t.resting)
 	u := turn{Engine: e, tree: t, deadline: time.Now().Add(e.slice)}
 	served, err := u.serve(queue)
 	if err != nil {
 		// The state is not to be trusted, but the commands before the broken one did no harm.
-		e.logger.Error("an instance broke an invariant of the engine", "instance", t.id, "error", err)
+		e.logger.Error("a command was broken off", "instance", t.id, "error", err)
+		if wasBusy && api.CodeOf(err) == api.Unavailable {
+			e.resumeLater(t.id)
+		}
 		t.resting = waited
 		t.abandon(queue[max(served-1, 0):served], err)
 		return slices.Concat(queue[:max(served-1, 0)], queue[served:])
 	}
-	if len(u.commit.Records) > 0 {
-		if err = t.live.seal(&u.commit); err == nil {
-			err = e.writer.Commit(&u.commit)
+	if err = u.store(); err == nil {
+		if t.losses = 0; t.root.records == 0 {
+			t.grove = nil // its start was refused
+		} else {
+			t.prune()
 		}
+		u.followUp()
+		return queue[served:]
 	}
+
+	for _, a := range u.handed {
+		a.worker.vacate()
+	}
+	lost, isLost := errors.AsType[*store.Lost](err)
 	switch {
-	case err == nil:
-		if t.live.row.TreeVersion == 0 {
-			t.live = nil // its start was refused
+	case isLost:
+		loser := u.claimants[lost.Claim]
+		queue = slices.DeleteFunc(queue, func(c *command) bool { return c == loser })
+		loser.view, loser.err = nil, errLost
+		close(loser.done)
+		fallthrough
+	case errors.Is(err, store.ErrStale) && !u.commit.Changes[0].New && t.losses < maxLosses:
+		if t.grove, t.resting = nil, waited; !isLost {
+			t.losses++
 		}
-		t.losses = 0
-		answer(u.answered)
-	case errors.Is(err, store.ErrStale) && u.commit.Instance.TreeVersion > 1 && t.losses < maxLosses:
-		t.losses++
-		t.live, t.resting = nil, waited
 		e.resume(t.id)
 		return queue
 	case errors.Is(err, store.ErrDuplicate):
 		t.abandon(u.answered, err)
 	default:
 		e.logger.Error("a commit failed", "instance", t.id, "error", err)
-		if wasBusy || t.live.row.Busy {
+		if wasBusy {
 			e.resumeLater(t.id)
 		}
+		u.recoverLater()
 		t.abandon(u.answered, api.Errorf(api.Unavailable, "it is not known whether the instance %s was stored: %v", t.id, err))
 	}
 	return queue[served:]
 }
 
-// prepare has the tree's instance in memory.
+// prepare has the tree in memory.
 func (e *Engine) prepare(t *tree, queue []*command) (err error) {
 	switch {
-	case t.live != nil:
+	case e.trees.isClosed():
+		return errClosed
+	case t.grove != nil:
 	case len(queue) > 0 && queue[0].create != nil:
-		t.live = queue[0].create()
+		t.grove = e.newGrove(queue[0].create())
 	default:
-		t.live, err = e.load(context.Background(), t.id)
+		t.grove, err = e.loadGrove(context.Background(), t.id)
+	}
+	if _, moved := errors.AsType[elsewhere](err); err != nil && !moved && api.CodeOf(err) != api.NotFound {
+		e.logger.Error("an instance cannot be loaded", "instance", t.id, "error", err)
+	}
+	if api.CodeOf(err) == api.Unavailable && slices.ContainsFunc(queue, func(c *command) bool { return c.name == resumeName }) {
+		e.resumeLater(t.id)
 	}
 	return err
 }
 
-// abandon fails some commands, and those that wait for the instance to rest, and forgets its state.
+// changeOf returns an instance's part of the commit. The root's is always the first.
+func (u *turn) changeOf(live *liveInstance) *store.Change {
+	if len(u.changed) == 0 && live != u.tree.root {
+		u.changeOf(u.tree.root)
+	}
+	if live.change == 0 {
+		u.changed, u.commit.Changes = append(u.changed, live), append(u.commit.Changes, store.Change{})
+		live.change = len(u.changed)
+	}
+	return &u.commit.Changes[live.change-1]
+}
+
+// store makes what the turn has done durable.
+func (u *turn) store() error {
+	if len(u.changed) == 0 {
+		return nil
+	}
+	root := &u.tree.root.row
+	root.TreeVersion, root.TreeTokens = root.TreeVersion+1, u.tree.Tokens
+	for i, live := range u.changed {
+		if err := live.seal(&u.commit.Changes[i]); err != nil {
+			return err
+		}
+		u.handOut(live, u.commit.Changes[i].Waits)
+	}
+	return u.writer.Commit(&u.commit)
+}
+
+// abandon fails some commands, and those that wait for the tree to rest, and forgets its state.
 func (t *tree) abandon(commands []*command, err error) {
 	commands = slices.Concat(commands, t.resting)
 	for _, c := range commands {
 		c.view, c.err = nil, err
 	}
-	t.live, t.resting, t.losses = nil, nil, 0
+	t.grove, t.resting, t.losses = nil, nil, 0
 	answer(commands)
-}
-
-func answer(commands []*command) {
-	for _, c := range commands {
-		close(c.done)
-	}
 }

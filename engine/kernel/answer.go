@@ -32,6 +32,15 @@ type Answer struct {
 	Writes          []value.Member
 	Scope           abi.Scope
 	Terminate, Fail bool
+
+	Until, At instant
+	Signal    bool
+	// Waits is what a task parks for, other than a time or a signal, and Detail that field of the answer.
+	Waits   abi.Wait
+	Detail  value.JSON
+	Emit    []abi.Notification
+	Payload value.JSON
+	Spawn   *abi.Spawn
 }
 
 func (a *Answer) result() result {
@@ -68,20 +77,27 @@ type field struct {
 
 var (
 	joinOrTask = []abi.Kind{abi.KindJoin, abi.KindTask}
+	actionOnly = []abi.Kind{abi.KindTimeoutAction}
+	deciding   = []abi.Kind{abi.KindJoin, abi.KindTask, abi.KindTimeoutAction}
 	taskOnly   = []abi.Kind{abi.KindTask}
 
 	answerFields = map[string]field{
 		"error": {nil, "string"}, "code": {nil, "string"}, "retryable": {nil, "boolean"}, "why": {nil, "string"},
 		"live": {[]abi.Kind{abi.KindCondition}, "boolean"},
 		"take": {[]abi.Kind{abi.KindSplit}, "array"},
-		"do":   {joinOrTask, "string"}, "state": {joinOrTask, ""},
-		"outcome": {joinOrTask, "string"}, "strict": {joinOrTask, "boolean"},
+		"do":   {deciding, "string"}, "state": {joinOrTask, ""},
+		"outcome": {deciding, "string"}, "strict": {deciding, "boolean"},
 		"remaining": {[]abi.Kind{abi.KindJoin}, "string"},
 		"set":       {taskOnly, "object"}, "unset": {taskOnly, "array"}, "scope": {taskOnly, "string"},
 		"terminate": {taskOnly, "boolean"}, "fail": {taskOnly, "boolean"},
+		"retry_at": {nil, "string"}, "restart": {nil, "boolean"},
+		"until": {joinOrTask, "string"}, "at": {[]abi.Kind{abi.KindDeadline}, ""},
+		"signal": {taskOnly, "boolean"}, "message": {taskOnly, "object"}, "job": {taskOnly, "object"}, "http": {taskOnly, "object"},
+		"emit":    {[]abi.Kind{abi.KindTask, abi.KindTimeoutAction}, "array"},
+		"payload": {actionOnly, ""}, "spawn": {actionOnly, "object"},
 	}
 
-	verdictField = map[abi.Kind]string{abi.KindCondition: "live", abi.KindSplit: "take", abi.KindJoin: "do", abi.KindTask: "do"}
+	verdictField = map[abi.Kind]string{abi.KindCondition: "live", abi.KindSplit: "take", abi.KindDeadline: "at"}
 )
 
 func parseAnswer(kind abi.Kind, text string) (*Answer, error) {
@@ -91,28 +107,26 @@ func parseAnswer(kind abi.Kind, text string) (*Answer, error) {
 	} else if !whole.Is("object") {
 		return nil, errors.New("expected an object")
 	}
-	a, code, decided := &Answer{JSON: whole}, "", false
+	a, decided := &Answer{JSON: whole}, false
 	for name, v := range whole.Members {
 		f, known := answerFields[name]
 		switch {
-		case v == value.Null && name != "state":
+		case v == value.Null && name != "state" && name != "at":
 			continue // many encoders write a field that has no value
 		case !known || f.kinds != nil && !slices.Contains(f.kinds, kind):
 			return nil, fmt.Errorf("a %s cannot answer %q", kind, value.Shorten(name, 60))
 		case f.jsonType != "" && !v.Is(f.jsonType):
 			return nil, fmt.Errorf("%q must be of type %s", name, f.jsonType)
-		case name == "code":
-			code = v.Text()
 		}
-		decided = decided || name == "do" || name == "live" || name == "take"
+		decided = decided || name == "do" || name == "live" || name == "take" || name == "at"
 		if err := a.take(name, v); err != nil {
 			return nil, err
 		}
 	}
 	if a.Failure != nil {
-		a.Failure.Code = cmp.Or(value.Shorten(code, workflow.MaxNameLength), CodeError)
+		return a, a.Failure.describe(whole)
 	} else if !decided {
-		return nil, fmt.Errorf(`it has neither %q nor "error"`, verdictField[kind])
+		return nil, fmt.Errorf(`it has neither %q nor "error"`, cmp.Or(verdictField[kind], "do"))
 	}
 	return a, nil
 }
@@ -165,6 +179,8 @@ func (a *Answer) take(name string, v value.JSON) error {
 		a.Terminate = v == value.True
 	case "fail":
 		a.Fail = v == value.True
+	default:
+		return a.takeWait(name, v)
 	}
 	return nil
 }
@@ -175,6 +191,12 @@ func (a *Answer) check(kind abi.Kind, setup *abi.Setup) error {
 		return errors.New(`"do" must be wait, fire or stuck`)
 	case kind == abi.KindTask && a.Do != abi.DoAdvance && a.Do != abi.DoEnd && a.Do != abi.DoPark:
 		return errors.New(`"do" must be advance, end or park`)
+	case kind == abi.KindTimeoutAction && a.Do != abi.DoInterrupt && a.Do != abi.DoContinue:
+		return errors.New(`"do" must be interrupt or continue`)
+	case a.Do == abi.DoInterrupt && (a.Outcome == "" || a.Spawn != nil):
+		return errors.New(`"do": "interrupt" needs an "outcome", and takes no "spawn"`)
+	case kind == abi.KindTask && a.Do != abi.DoPark && (a.Waits != "" || a.Until != never):
+		return errors.New(`only "do": "park" waits for something`)
 	case (a.Terminate || a.Fail) && a.Do != abi.DoEnd:
 		return errors.New(`"terminate" and "fail" go with "do": "end"`)
 	case a.Remaining != "" && a.Remaining != abi.RemainingCancel && a.Remaining != abi.RemainingIgnore:

@@ -3,7 +3,7 @@ package kernel
 import (
 	"slices"
 
-	"github.com/braid-engine/braid/engine/workflow"
+	"github.com/braid-engine/braid/abi"
 	"github.com/braid-engine/braid/internal/value"
 )
 
@@ -13,15 +13,14 @@ func (in *Instance) apply(e *Event, t *Token) {
 	mark := in.beginMove()
 	switch e.Kind {
 	case EventStarted:
-		in.makeToken(e.Made, in.Workflow.Node(e.Node), nil, Arriving, heritage{})
+		in.makeToken(e.Made, in.Workflow.Node(e.Node), nil, Arriving, heritage{frame: &in.root, steps: e.Number})
+		in.indexListeners(Opened)
 	case EventSet:
 		in.set(e, t)
 	case EventArrived:
 		in.arrived(e, t)
 	case EventWeighed:
-		tl := in.rounds[e.Round]
-		tl.verdict, tl.stale = verdict{e.Value, e.Flags.Has(Stuck), e.Flags.Has(Ignore), e.Message}, false
-		in.stir(tl)
+		in.weighed(e, t)
 	case EventIgnored:
 		tl := in.rounds[e.Round]
 		in.delist(t)
@@ -30,48 +29,122 @@ func (in *Instance) apply(e *Event, t *Token) {
 	case EventFired:
 		in.fired(e)
 	case EventEntered:
+		in.closeTask(t)
 		in.advance(t, Entering)
 		t.steps++
-		t.conclude(e)
-		if t.Node.Status != "" {
-			in.Status = t.Node.Status
-		}
-	case EventParked:
-		t.phase, t.state, t.pin, t.signal, t.steps = Parked, e.Value, e.Plugin, signal{}, 0
-		in.park(t)
-	case EventSignaled:
-		in.unpark(t)
-		t.phase, t.signal = Waking, signal{e.Value, e.Outcome}
-		in.ready.push(&t.place, t)
-	case EventFinished:
-		if !t.phase.pastJoin() {
-			t.steps++ // its join failed, so it never entered
-		}
-		in.advance(t, Leaving)
 		t.conclude(e)
 	case EventLeft:
 		in.left(e, t)
 	case EventEnded:
-		in.branchEnded = true
+		t.frame.ended, t.frame.steps = true, t.steps
 		if e.Outcome != "" {
-			in.Outcome = e.Outcome
+			t.frame.outcome = e.Outcome
+		}
+		if t.item != nil {
+			t.closeItem(e, in.now)
 		}
 		in.remove(t)
-	case EventAbsorbed, EventCanceled:
+	case EventAbsorbed, EventCanceled, EventItemDone:
+		if t.item != nil {
+			t.closeItem(e, in.now)
+		}
 		in.remove(t)
 	case EventRaised:
 		in.raised(e, t)
 	case EventResolved:
-		in.resolved(in.incidentN[e.Incident])
+		in.resolved(in.incidentN[e.Incident], Action(e.Name))
+	case EventSpawned:
+		in.spawned(e, t)
+	case EventLooped, EventItem:
+		in.looped(e, t)
+	case EventRecorded:
+		in.recorded(t)
+	case EventUndone:
+		i := in.findUndo(uint64(e.Number))
+		in.undos = slices.Delete(in.undos, i, i+1)
+	case EventStatus:
+		in.Status = e.Name
+	case EventChanged:
+		in.changed(e)
 	case EventConcluded:
-		*in = Instance{
-			Header: in.Header, Workflow: in.Workflow, State: State(e.Name), Outcome: in.Outcome,
-			Status: in.Status, Failure: e.Message, variables: in.variables,
-			lastToken: in.lastToken, lastIncident: in.lastIncident,
-		}
+		in.concluded(e)
 		return
+	default:
+		in.applyToTask(e, t)
 	}
 	in.endMove(mark)
+}
+
+// applyToTask carries out the events of a task that is under way.
+func (in *Instance) applyToTask(e *Event, t *Token) {
+	switch e.Kind {
+	case EventParked:
+		kind := abi.Wait(e.Name)
+		in.park(t, wait{kind: kind, takesSignal: e.Flags.Has(TakesSignal), detail: e.Detail}, e.At)
+		t.phase, t.state, t.pin, t.signal = Parked, e.Value, e.Plugin, signal{}
+		if kind != waitInner && kind != WaitChild && (e.At == never || e.At > in.now) {
+			t.steps = 0 // it really waits
+		}
+	case EventSignaled:
+		in.unpark(t)
+		in.schedule(t)
+		if by := abi.Wait(e.Name); by != WaitRetry {
+			t.phase, t.edit().signal = Waking, signal{by, e.Value, e.Outcome, failureIn(e)}
+		}
+		if e.Name == string(WaitChild) || e.Name == string(waitInner) {
+			t.steps = e.Number
+		}
+	case EventDeferred:
+		in.resumeFrom(t, e.Phase)
+		if e.Flags.Has(Relaunch) {
+			t.edit().relaunches++
+		} else {
+			t.edit().failures++
+		}
+		if in.schedule(t); e.At != never {
+			in.park(t, wait{kind: WaitRetry}, e.At)
+			t.steps = 0
+		}
+	case EventFinished:
+		if !t.phase.pastJoin() {
+			t.steps++ // its join failed, so it never entered
+		}
+		returned := t.signal
+		in.closeTask(t)
+		if returned.by == WaitChild {
+			t.edit().signal = returned // for the outputs of its flows
+		}
+		in.advance(t, Leaving)
+		in.schedule(t)
+		t.conclude(e)
+	case EventAnchored:
+		put(&in.firstAt, e.Node, in.now)
+	case EventArmed:
+		timer := t.timer(e.Number)
+		in.setAlarm(&timer.alarm, t.frame, e.At)
+		if timer.spent = e.At == never && !e.Flags.Has(Reset); e.Flags.Has(Reset) {
+			timer.fired = 0
+		} else if timer.fired == 0 {
+			timer.since = in.now
+		}
+	case EventRang:
+		in.rang(e, t)
+	}
+}
+
+func (in *Instance) rang(e *Event, t *Token) {
+	if e.Number > 0 {
+		timer := t.timer(e.Number)
+		in.setAlarm(&timer.alarm, t.frame, never)
+		timer.fired, timer.spent = timer.fired+1, true
+	} else if t != nil {
+		t.loop.until = never
+		in.setAlarm(&t.loop.alarm, t.frame, never)
+	} else {
+		tl := in.rounds[e.Round]
+		tl.until = never
+		in.weigh(tl, tl.verdict)
+	}
 }
 
 func (in *Instance) set(e *Event, t *Token) {
@@ -93,103 +166,14 @@ func (t *Token) conclude(e *Event) {
 	}
 }
 
-// advance puts a token in a phase. If that takes it past the join of a split
-// in its own lineage, it leaves that pass and those inside it.
-func (in *Instance) advance(t *Token, phase Phase) {
-	if t.phase.pastJoin() || !phase.pastJoin() || t.pass == nil {
-		t.phase = phase
-		return
-	}
-	was := t.pass
-	in.delist(t)
-	t.phase = phase
-	t.returnTo(t.Node)
-	in.enlist(t)
-	was.tidy()
-}
-
-func (h *heritage) returnTo(node *workflow.Node) {
-	if own := h.find(func(p *pass) bool { return p.split == node }).pass; own != nil {
-		h.withdraw(own.outer)
-	}
-}
-
-func (in *Instance) arrived(e *Event, t *Token) {
-	tl := in.rounds[e.Round]
-	if tl == nil {
-		tl = in.tallyFor(t.find(func(p *pass) bool { return p.id == e.Pass }).pass, t.Node)
-		in.openRound(tl, e.Round, e.Plugin)
-	}
-	t.seen = e.Seen
-	in.admit(tl, t)
-}
-
-func (in *Instance) fired(e *Event) {
-	tl := in.rounds[e.Round]
-	arrivals := slices.Collect(tl.arrivals.all)
-	h, first := arrivals[0].heritage, len(arrivals)
-	if len(arrivals) > 1 {
-		h.variables, h.outcome = tl.pass.variables, tl.pass.outcome
-	}
-	for i, t := range arrivals {
-		in.dropToken(t)
-		// If one of them has waited, the others have waited for it.
-		h.steps = min(h.steps, t.steps)
-		// Only a token that stands for ignored ones alone is ignored itself.
-		if len(h.bars) > 0 {
-			h.bars = slices.DeleteFunc(slices.Clone(h.bars), func(b bar) bool { return !slices.Contains(t.bars, b) })
-		}
-		if index := t.branchIn(tl.pass).index; i == 0 || index < first {
-			first = index
-		}
-	}
-	if e.Flags.Has(StaysInPass) {
-		h.withdraw(lineage{tl.pass, branch{"@" + tl.node.ID, first}})
-	} else if !e.Flags.Has(KeepsLineage) {
-		h.withdraw(tl.pass.outer)
-	}
-	h.returnTo(tl.node)
-	in.makeToken(e.Made, tl.node, nil, Entering, h)
-	for _, t := range arrivals {
-		t.pass.tidy()
-	}
-	in.closeRound(tl)
-}
-
-func (in *Instance) left(e *Event, t *Token) {
-	in.dropToken(t)
-	if !e.Flags.Has(OpensPass) {
-		flow := t.Node.Flows[e.Flows[0]]
-		in.makeToken(e.Made, flow.To, flow, Arriving, t.heritage)
-		return
-	}
-	p, h := openPass(t.ID, t.Node, slices.Clone(e.Flows), &t.heritage), t.heritage
-	for b, flow := range p.branches {
-		h.lineage = lineage{p, b}
-		in.makeToken(e.Made+uint64(b.index), flow.To, flow, Arriving, h)
-	}
-}
-
-// remove ends a token that has no successor.
-func (in *Instance) remove(t *Token) {
-	in.dropToken(t)
-	t.pass.tidy()
-	tl := t.tally
-	if tl != nil && tl.arrivals.size == 0 {
-		in.closeRound(tl)
-	} else if tl != nil {
-		in.takeBack(tl, t)
-	}
-}
-
 func (in *Instance) raised(e *Event, t *Token) {
 	incident := in.incidentN[e.Incident]
 	if incident == nil {
-		incident = &Incident{ID: e.Incident, Kind: IncidentKind(e.Name), Node: in.Workflow.Node(e.Node), Message: e.Message}
+		incident = &Incident{ID: e.Incident, Kind: IncidentKind(e.Name), Node: e.Node, Message: e.Message}
 		in.openIncident(incident)
 	}
 	if t != nil {
-		in.advance(t, e.Phase)
+		in.resumeFrom(t, e.Phase)
 		in.hold(incident, t)
 		return
 	}
@@ -198,18 +182,42 @@ func (in *Instance) raised(e *Event, t *Token) {
 	tl.stale = tl.stale || incident.Kind == StepFailed
 }
 
-func (in *Instance) resolved(incident *Incident) {
+func (in *Instance) resolved(incident *Incident, action Action) {
 	delete(in.incidentN, incident.ID)
-	incident.place.remove()
 	if in.crowded[incident.Node] == incident {
 		delete(in.crowded, incident.Node)
 	}
+	incident.place.remove()
 	for t := range incident.held.all {
 		t.halted, t.steps = nil, 0
-		in.ready.push(&t.place, t)
+		if t.task != &noTask && action != "" {
+			t.failures, t.relaunches = 0, 0 // they bound what is done unattended
+		}
+		in.schedule(t)
 	}
 	if tl := incident.tally; tl != nil {
 		tl.incident = nil
 		in.stir(tl)
 	}
+}
+
+func (in *Instance) changed(e *Event) {
+	was := in.running()
+	if State(e.Name) == Compensating && in.State != Compensating {
+		in.indexListeners(Closed)
+	}
+	in.State, in.ending, in.Failure = State(e.Name), State(e.Cause), e.Message
+	if in.running() != was {
+		in.indexFrozen()
+	}
+}
+
+func (in *Instance) concluded(e *Event) {
+	if in.State != Compensating {
+		in.indexListeners(Closed)
+	}
+	for t := range in.parked.all {
+		in.index(t, Closed)
+	}
+	in.State, in.Failure, in.live, in.root.inner = State(e.Name), e.Message, live{}, list[*frame]{}
 }

@@ -57,6 +57,9 @@ func (c *codec) event(e *Event) {
 		text(c, &m.Name)
 		text(c, &m.Value)
 	})
+	numberField(c, 20, &e.Number)
+	numberField(c, 21, &e.At)
+	textField(c, 22, &e.Detail)
 	if !c.has(0, true) {
 		c.damaged = true
 	}
@@ -77,7 +80,9 @@ func (c *codec) has(tag byte, present bool) bool {
 	return true
 }
 
-type integer interface{ ~uint8 | ~uint64 | ~int }
+type integer interface {
+	~uint8 | ~uint64 | ~int | ~int64
+}
 
 func numberField[N integer](c *codec, tag byte, n *N) {
 	if c.has(tag, *n != 0) {

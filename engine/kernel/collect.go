@@ -8,62 +8,55 @@ import (
 	"github.com/braid-engine/braid/internal/value"
 )
 
-// sightings are the values that a join and its collects read of an arriving
-// token, by path. They are kept with the token, since the variables may have
+// sightings are the values that some collects, and a join if there is one, read
+// of an arriving token, by path. They are kept, since the variables may have
 // changed by the time that the join fires or decides again.
-func (r *Run) sightings(join *Plugin, q *question) variables {
+func (r *Run) sightings(collects []workflow.Collect, join *Plugin, q *question) variables {
 	var seen variables
-	note := func(key string, v value.JSON) {
-		if seen.index(key) < 0 {
-			seen = append(seen, value.Member{Name: key, Value: v})
+	note := func(read *read) {
+		if seen.index(read.key) < 0 {
+			seen = append(seen, value.Member{Name: read.key, Value: r.read(read, q)})
 		}
 	}
-	for _, collect := range q.node.Collect {
-		from := compileRead(collect.From)
-		note(from.key, r.read(&from, q))
+	for _, collect := range collects {
+		note(new(compileRead(collect.From)))
 	}
 	if join != nil {
 		for i := range join.reads {
 			if read := &join.reads[i]; read.source != fromCall && read.key != seedKey {
-				note(read.key, r.read(read, q))
+				note(read)
 			}
 		}
-	}
-	if q.conditions != value.Unset {
-		note(conditionsKey, q.conditions)
+		if q.conditions != value.Unset {
+			seen = append(seen, value.Member{Name: conditionsKey, Value: q.conditions})
+		}
 	}
 	return seen
 }
 
-// checkCollect returns an error if an arrival would take a collected list past a limit.
-func (r *Run) checkCollect(tl *tally, seen variables) error {
-	for i, collect := range tl.node.Collect {
-		item := seen.get(collect.From.String())
-		if item.Depth() >= r.limits.Depth || tl.collected(i)+len(item)+len("[]") > r.limits.VariableBytes {
-			return &Failure{CodeLimit, "collecting " + collect.From.String() + " would make " + collect.Into +
+// checkCollect returns an error if an arrival would take a collected list, of a size so far, past a limit.
+func (r *Run) checkCollect(collects []workflow.Collect, sizes []int, seen variables) error {
+	for i, size := range addSizes(slices.Clone(sizes), collects, seen, +1) {
+		from := collects[i].From.String()
+		if size >= r.limits.VariableBytes || seen.get(from).Depth() >= r.limits.Depth {
+			return &Failure{Code: CodeLimit, Message: "collecting " + from + " would make " + collects[i].Into +
 				" larger than the limit of " + value.Size(r.limits.VariableBytes) + ", or nest it too deep"}
 		}
 	}
 	return nil
 }
 
-// collected is the size so far of the items of one collect, with their commas.
-func (tl *tally) collected(i int) int {
-	if tl.sizes == nil {
-		return 0
-	}
-	return tl.sizes[i]
-}
-
-func (tl *tally) addSizes(t *Token, times int) {
-	for i, collect := range tl.node.Collect {
-		if tl.sizes == nil {
-			tl.sizes = make([]int, len(tl.node.Collect))
+// addSizes adds an arrival's items, with their commas, to the sizes of some collects.
+func addSizes(sizes []int, collects []workflow.Collect, seen variables, times int) []int {
+	for i, collect := range collects {
+		if sizes == nil {
+			sizes = make([]int, len(collects))
 		}
-		if item := t.seen.get(collect.From.String()); item != value.Unset {
-			tl.sizes[i] += (len(item) + 1) * times
+		if item := seen.get(collect.From.String()); item != value.Unset {
+			sizes[i] += times * (len(item) + 1)
 		}
 	}
+	return sizes
 }
 
 // sightingsInOrder returns those of the arrivals, in the order in which their branches were sent.
@@ -91,29 +84,32 @@ func (tl *tally) sightingsInOrder() []variables {
 	return ordered
 }
 
-// collect writes the lists that the node of the token gathers from its arrivals.
-func (r *Run) collect(t *Token, arrivals []variables) {
-	for _, collect := range t.Node.Collect {
-		r.write(t, value.Member{Name: collect.Into, Value: gather(collect, arrivals)}, collect.Scope)
+// collect writes the lists that some collects gather from their arrivals. An
+// arrival that lacks the value gives the gap, which may be Unset.
+func (r *Run) collect(t *Token, collects []workflow.Collect, arrivals []variables, gap value.JSON) {
+	for _, collect := range collects {
+		r.write(t, value.Member{Name: collect.Into, Value: gather(collect, arrivals, gap)}, collect.Scope)
 	}
 }
 
-func gather(collect workflow.Collect, arrivals []variables) value.JSON {
+func gather(collect workflow.Collect, arrivals []variables, gap value.JSON) value.JSON {
 	var items []value.JSON
 	key, had := collect.From.String(), map[value.JSON]bool{}
 	for _, seen := range arrivals {
 		item := seen.get(key)
 		if item == value.Unset || item == value.Null && collect.From[0] == abi.TierSystem {
-			continue
+			item = gap
 		}
-		if collect.Distinct {
+		if item != value.Unset && collect.Distinct {
 			normal := item.Normal()
 			if had[normal] {
 				continue
 			}
 			had[normal] = true
 		}
-		items = append(items, item)
+		if item != value.Unset {
+			items = append(items, item)
+		}
 	}
 	return value.List(items)
 }

@@ -20,28 +20,28 @@ func (r *Run) arrive(t *Token) (*Token, error) {
 		r.emit(t, Event{Kind: EventAbsorbed})
 		return nil, nil
 	}
-	tl := r.in.tallyFor(t.countingPass(r.in.Workflow, t.Node), t.Node)
-	join, err := r.plugins.Bind(t.Node.Join, tl.pin)
+	tl := r.in.tallyFor(t.countingPass(t.Node), t.Node)
+	join, err := r.bind(t.Node, t.Node.Join, tl.pin)
 	if err != nil {
 		return nil, err
 	}
-	state := tl.state
+	known := tl.memory
 	if tl.id == 0 || tl.stale {
-		if state, _, err = r.retell(tl, join, t); err != nil {
+		if known, _, err = r.retell(tl, join, t); err != nil {
 			return nil, err
 		}
 	}
-	q := r.arrival(tl, t, r.counts(tl, t), state)
+	q := r.arrival(tl, t, r.counts(tl, t), known)
 	answer, err := r.ask(join, &q)
 	if err != nil {
 		return nil, err
 	}
-	seen := r.sightings(join, &q)
-	if err := r.checkCollect(tl, seen); err != nil {
+	seen := r.sightings(t.Node.Collect, join, &q)
+	if err := r.checkCollect(t.Node.Collect, tl.sizes, seen); err != nil {
 		return nil, err
 	}
 	tl = r.admit(tl, t, join.Pin, seen)
-	return r.obey(tl, answer, state), nil
+	return r.obey(tl, answer, known), nil
 }
 
 // admit has a token wait at a tally, and returns the tally that it waits at.
@@ -59,7 +59,7 @@ func (r *Run) admit(tl *tally, t *Token, pin string, seen variables) *tally {
 
 // passAlone takes a token through a join that does no counting.
 func (r *Run) passAlone(t *Token) (*Token, error) {
-	join, err := r.plugins.Bind(t.Node.Join, "")
+	join, err := r.bind(t.Node, t.Node.Join, "")
 	if err != nil {
 		return nil, err
 	}
@@ -72,18 +72,22 @@ func (r *Run) passAlone(t *Token) (*Token, error) {
 		return nil, join.failure(CodeBadAnswer, errors.New("an uncounted join must fire"))
 	}
 	if len(t.Node.Collect) > 0 {
-		seen := r.sightings(join, &q)
-		if err := r.checkCollect(&tally{node: t.Node}, seen); err != nil {
+		seen := r.sightings(t.Node.Collect, join, &q)
+		if err := r.checkCollect(t.Node.Collect, nil, seen); err != nil {
 			return nil, err
 		}
-		r.collect(t, []variables{seen})
+		r.collect(t, t.Node.Collect, []variables{seen}, value.Unset)
 	}
 	r.enter(t, answer.result())
 	return t, nil
 }
 
 func (r *Run) enter(t *Token, res result) {
-	r.emit(t, Event{Kind: EventEntered, Outcome: res.outcome, Flags: Strict.when(res.strict)})
+	whole := t.Node.ForEach != nil && t.item == nil
+	r.emit(t, Event{Kind: EventEntered, Outcome: res.outcome, Flags: Strict.when(res.strict) | Whole.when(whole)})
+	if t.Node.Status != "" && t.item == nil {
+		r.announce(t.Node.Status, true)
+	}
 }
 
 // counts are what a join is told of its pass.
@@ -107,7 +111,7 @@ func (r *Run) counts(tl *tally, arriving *Token) counts {
 	}
 	if tl.pass != nil {
 		awaited := tl.awaited(via)
-		c.branches, c.awaited, c.mayGrow = tl.pass.branchesTowards(r.in.Workflow, tl.node), awaited.all, awaited.growing > 0
+		c.branches, c.awaited, c.mayGrow = tl.pass.branchesTowards(tl.node), awaited.all, awaited.growing > 0
 		if arriving != nil {
 			c.awaited--
 		}
@@ -116,56 +120,71 @@ func (r *Run) counts(tl *tally, arriving *Token) counts {
 }
 
 // arrival is the question that a token's arrival puts to a join.
-func (r *Run) arrival(tl *tally, t *Token, c counts, state value.JSON) question {
+func (r *Run) arrival(tl *tally, t *Token, c counts, known memory) question {
 	q := t.question()
-	q.event, q.from, q.subject, q.counts, q.state = abi.EventArrived, t.From(), t.branchIn(tl.pass).name, c, state
+	q.event, q.from, q.subject, q.counts, q.state = abi.EventArrived, t.From(), t.branchIn(tl.pass).name, c, known.state
+	q.since = cmp.Or(tl.since, r.in.now)
 	return q
 }
 
 // hear tells a join of a loss, unless its round is over, it has been told, or its plugin has failed.
 func (r *Run) hear(l loss) {
 	tl := l.tally
-	if r.in.State != Running || tl.id != l.round || l.move <= tl.retold || tl.incident != nil && tl.incident.Kind == StepFailed {
+	if r.in.State.Ended() || tl.id != l.round || l.move <= tl.retold || tl.incident != nil && tl.incident.Kind == StepFailed {
 		return
 	} else if tl.stale {
 		r.decideAgain(tl)
 		return
 	}
-	join, err := r.plugins.Bind(tl.node.Join, tl.pin)
+	r.tell(tl, &question{variables: l.variables, outcome: l.outcome, event: abi.EventLost, subject: l.branch, from: l.node})
+}
+
+// tell puts an event at which no token is arriving to a join.
+func (r *Run) tell(tl *tally, q *question) {
+	q.node, q.frame, q.counts, q.state = tl.node, tl.frame, r.counts(tl, nil), tl.state
+	join, err := r.bind(tl.node, tl.node.Join, tl.pin)
 	var answer *Answer
 	if err == nil {
-		answer, err = r.ask(join, &question{
-			node: tl.node, variables: l.variables, outcome: l.outcome,
-			event: abi.EventLost, subject: l.branch, from: l.node.ID, counts: r.counts(tl, nil), state: tl.state,
-		})
+		answer, err = r.ask(join, q)
 	}
 	if err != nil {
 		r.failJoin(tl, err)
 		return
 	}
-	r.obey(tl, answer, tl.state)
+	r.obey(tl, answer, tl.memory)
 }
 
-// obey carries out a join's answer, which was given state. It returns the token that it sends on, if any.
-func (r *Run) obey(tl *tally, answer *Answer, state value.JSON) *Token {
-	ignore := answer.Remaining == abi.RemainingIgnore
+// obey carries out a join's answer, given what it knew. It returns the token that it sends on, if any.
+func (r *Run) obey(tl *tally, answer *Answer, known memory) *Token {
+	v := answer.verdict(known)
 	if answer.Do == abi.DoFire {
-		return r.fire(tl, answer.result(), ignore)
+		return r.fire(tl, answer.result(), v.ignore)
 	}
 	if tl.incident != nil && tl.incident.Kind == StepFailed {
 		r.close(tl.incident, "")
 	}
-	v := verdict{state: cmp.Or(answer.State, state), stuck: answer.Do == abi.DoStuck, ignore: ignore}
-	if v.stuck {
-		v.why = answer.Why
-	}
 	if v != tl.verdict || tl.stale {
-		r.emit(nil, Event{
-			Kind: EventWeighed, Node: tl.node.ID, Round: tl.id,
-			Value: v.state, Flags: Stuck.when(v.stuck) | Ignore.when(v.ignore), Message: v.why,
-		})
+		e := v.event()
+		e.Node, e.Round = tl.path(), tl.id
+		r.emit(nil, e)
 	}
 	return nil
+}
+
+func (a *Answer) verdict(known memory) verdict {
+	v := verdict{memory: known.after(a), stuck: a.Do == abi.DoStuck, ignore: a.Remaining == abi.RemainingIgnore}
+	if v.stuck {
+		v.why = a.Why
+	}
+	return v
+}
+
+func (v verdict) event() Event {
+	return Event{Kind: EventWeighed, Value: v.state, At: v.until, Flags: Stuck.when(v.stuck) | Ignore.when(v.ignore), Message: v.why}
+}
+
+func verdictOf(e *Event) verdict {
+	return verdict{memory{e.Value, e.At}, e.Flags.Has(Stuck), e.Flags.Has(Ignore), e.Message}
 }
 
 // fire sends one token on in place of a tally's arrivals, and returns it.
@@ -177,28 +196,28 @@ func (r *Run) fire(tl *tally, res result, ignore bool) *Token {
 		if ignore {
 			r.emit(t, Event{Kind: EventIgnored, Round: tl.id})
 		} else {
-			r.cancel(t, tl.node.ID+" fired without it")
+			r.cancel(t, tl.path()+" fired without it")
 		}
 	}
 	var flags Flags
 	switch {
-	case tl.pass == nil || tl.arrivals.size == 1 && !r.in.Workflow.Merges(tl.node, tl.pass.split):
+	case tl.pass == nil || tl.arrivals.size == 1 && !tl.node.Workflow.Merges(tl.node, tl.pass.split):
 		flags = KeepsLineage
 	case tl.reach.Stays:
 		flags = StaysInPass
 	}
 	seen := tl.sightingsInOrder()
-	r.emit(nil, Event{Kind: EventFired, Node: tl.node.ID, Round: tl.id, Made: r.in.lastToken + 1, Flags: flags})
-	t := r.in.ready.last.item
-	r.collect(t, seen)
+	r.emit(nil, Event{Kind: EventFired, Node: tl.path(), Round: tl.id, Made: r.in.lastToken + 1, Flags: flags})
+	t := r.in.tokens[r.in.lastToken]
+	r.collect(t, t.Node.Collect, seen, value.Unset)
 	r.enter(t, res)
 	return t
 }
 
 // failJoin deals with a join that failed while no token was arriving.
 func (r *Run) failJoin(tl *tally, err error) {
-	if r.in.Workflow.FailOnFailure {
-		r.conclude(Failed, tl.node.ID+": "+failureOf(err).Message)
+	if tl.frame.failsWith(tl.node) {
+		r.failRun(tl.frame, tl.path()+": "+failureOf(err).Message)
 		return
 	}
 	if tl.incident != nil {

@@ -28,6 +28,7 @@ type pass struct {
 	depth int
 
 	// The branch as it was before the split.
+	frame     *frame
 	variables variables
 	outcome   string
 
@@ -48,7 +49,7 @@ type bar struct {
 func openPass(id uint64, split *workflow.Node, flows []int, before *heritage) *pass {
 	p := &pass{
 		id: id, split: split, flows: flows, outer: before.lineage,
-		variables: before.variables, outcome: before.outcome,
+		frame: before.frame, variables: before.variables, outcome: before.outcome,
 	}
 	for i := 1; i < len(flows); i++ {
 		p.repeats = p.repeats || flows[i] == flows[i-1]
@@ -98,10 +99,10 @@ func (p *pass) members(yield func(*Token) bool) {
 }
 
 // branchesTowards counts the branches sent that could reach a join.
-func (p *pass) branchesTowards(w *workflow.Workflow, join *workflow.Node) int {
+func (p *pass) branchesTowards(join *workflow.Node) int {
 	count, known := p.towards[join]
 	if !known {
-		reach := w.Reach(p.split, join, nil)
+		reach := join.Workflow.Reach(p.split, join, nil)
 		for _, index := range p.flows {
 			if reach.From(p.split.Flows[index].To, false).Reaches {
 				count++
@@ -115,12 +116,13 @@ func (p *pass) branchesTowards(w *workflow.Workflow, join *workflow.Node) int {
 // countingPass picks the pass that a token is counted with at a join: the
 // outermost whose split the join merges, or else the innermost in which two or
 // more branches could reach it. It is nil if the token is counted alone.
-func (l lineage) countingPass(w *workflow.Workflow, join *workflow.Node) *pass {
+func (l lineage) countingPass(join *workflow.Node) *pass {
+	w := join.Workflow
 	if merged := l.pass.outermostMerged(w, join); merged != nil {
 		return merged
 	}
 	return l.find(func(p *pass) bool {
-		return (p.repeats || w.Shares(join, p.split)) && p.branchesTowards(w, join) >= 2
+		return (p.repeats || w.Shares(join, p.split)) && p.branchesTowards(join) >= 2
 	}).pass
 }
 

@@ -3,8 +3,6 @@ package kernel
 import (
 	"cmp"
 	"slices"
-
-	"github.com/braid-engine/braid/engine/workflow"
 )
 
 // loss tells a join that a token it awaited has ended, was canceled or turned
@@ -14,7 +12,7 @@ type loss struct {
 	round     uint64
 	move      uint64
 	branch    string
-	node      *workflow.Node
+	node      string
 	variables variables
 	outcome   string
 }
@@ -43,7 +41,7 @@ func (in *Instance) delist(t *Token) {
 		for _, tl := range l.pass.tallies {
 			if in.count(tl, t, -1) && tl.id != 0 {
 				in.stir(tl)
-				in.losses = append(in.losses, loss{tl, tl.id, in.moves, l.branch.name, t.Node, t.variables, t.outcome})
+				in.losses = append(in.losses, loss{tl, tl.id, in.moves, l.branch.name, t.Path(), t.visible(), t.outcome})
 			}
 		}
 	}

@@ -14,7 +14,7 @@ import (
 type Plugins interface {
 	// Bind returns the plugin for a use: that of the module that pin names, or
 	// with no pin that of the active version.
-	Bind(use *workflow.Use, pin string) (*Plugin, error)
+	Bind(w *workflow.Workflow, use *workflow.Use, pin string) (*Plugin, error)
 }
 
 // Plugin is a configured plugin, of one version. It never changes once Prepare has returned.
@@ -27,11 +27,18 @@ type Plugin struct {
 	Pin        string
 	Setup      *abi.Setup
 	Conditions []*Plugin
+	// Deadline is the plugin for Setup.Deadline.
+	Deadline *Plugin
 	// Call answers a request, which it does not keep. The answer is never changed.
 	Call func(request []byte) (*Answer, error)
 
 	reads    []read
 	stateful bool
+}
+
+var eventsOf = map[abi.Kind][]abi.Event{
+	abi.KindJoin: {abi.EventOpened, abi.EventArrived, abi.EventLost, abi.EventDeadline},
+	abi.KindTask: {abi.EventEnter, abi.EventWake, abi.EventInterrupted},
 }
 
 // Prepare checks the plugin's setup, and readies it for calls.
@@ -50,7 +57,7 @@ func (p *Plugin) Prepare() error {
 		p.stateful = p.stateful || read.source == fromCall && read.name == "state"
 	}
 	for _, event := range p.Setup.Events {
-		if p.Kind != abi.KindJoin || !slices.Contains([]abi.Event{abi.EventOpened, abi.EventArrived, abi.EventLost}, event) {
+		if !slices.Contains(eventsOf[p.Kind], event) {
 			return fmt.Errorf("it asks for the event %q, which a %s is never sent", event, p.Kind)
 		}
 	}
@@ -60,39 +67,35 @@ func (p *Plugin) Prepare() error {
 	return nil
 }
 
-// Failure is why a step failed.
-type Failure struct{ Code, Message string }
+func (p *Plugin) wants(event abi.Event) bool { return slices.Contains(p.Setup.Events, event) }
 
-// The codes of the failures that the engine finds. A plugin's error may have its own.
-const (
-	CodeError     = "plugin_error" // the plugin answered with an error and no code
-	CodeFault     = "plugin_fault" // it trapped, passed a limit, or could not be loaded
-	CodeBadAnswer = "bad_answer"
-	CodeNotSet    = "not_set"
-	CodeBadOutput = "bad_output"
-	CodeLimit     = "limit"
-)
-
-func (f *Failure) Error() string { return f.Message }
-
-func failureOf(err error) *Failure {
-	if failure, ok := errors.AsType[*Failure](err); ok {
-		return failure
+// failure names the plugin in an error. One that is a *Failure keeps all but its message.
+func (p *Plugin) failure(code string, err error) error {
+	failure := Failure{Code: code}
+	if own, ok := errors.AsType[*Failure](err); ok {
+		failure = *own
 	}
-	return &Failure{CodeFault, err.Error()}
+	failure.Message = value.Shorten(fmt.Sprintf("%s %s: %v", p.Kind, p.Name, err), maxMessageBytes)
+	return &failure
 }
 
-func (p *Plugin) failure(code string, err error) error {
-	return &Failure{code, value.Shorten(fmt.Sprintf("%s %s: %v", p.Kind, p.Name, err), maxMessageBytes)}
+// bind returns the plugin for one of a node's uses, from the versions of this step.
+func (r *Run) bind(node *workflow.Node, use *workflow.Use, pin string) (*Plugin, error) {
+	return r.plugins.Bind(node.Workflow, use, pin)
 }
 
 // ask evaluates a plugin's conditions, sends it the values that it named, and records its answer.
 func (r *Run) ask(p *Plugin, q *question) (*Answer, error) {
 	// On these events the branch has brought no values, so none is missed.
-	absent := q.event == abi.EventOpened || q.event == abi.EventLost
+	absent := q.event == abi.EventOpened || q.event == abi.EventLost || q.event == abi.EventDeadline
 	q.conditions = q.seen.get(conditionsKey)
 	if len(p.Conditions) > 0 && !absent && q.conditions == value.Unset {
 		if err := r.askConditions(p, q); err != nil {
+			return nil, err
+		}
+	}
+	if p.Deadline != nil && (q.event == abi.EventEnter || q.event == abi.EventArrived && q.counts.arrived == 1) {
+		if err := r.askOwnDeadline(p, q); err != nil {
 			return nil, err
 		}
 	}
@@ -121,9 +124,9 @@ func (r *Run) ask(p *Plugin, q *question) (*Answer, error) {
 func (r *Run) askConditions(p *Plugin, q *question) error {
 	results := make([]value.JSON, 0, len(p.Conditions))
 	for _, condition := range p.Conditions {
-		answer, err := r.ask(condition, &question{
-			token: q.token, node: q.node, variables: q.variables, outcome: q.outcome, subject: q.subject, nested: true,
-		})
+		nested := q.about()
+		nested.nested = true
+		answer, err := r.ask(condition, &nested)
 		if err != nil {
 			return err
 		}
@@ -136,17 +139,31 @@ func (r *Run) askConditions(p *Plugin, q *question) error {
 	return nil
 }
 
+// askOwnDeadline works out the deadline that a task or a join has asked for.
+func (r *Run) askOwnDeadline(p *Plugin, q *question) error {
+	nested := q.about()
+	nested.nested, nested.since, nested.firstAt = true, q.since, q.since
+	if q.event == abi.EventEnter {
+		nested.since, nested.firstAt = r.in.now, r.anchor(q.frame.prefix+q.node.ID)
+	}
+	answer, err := r.ask(p.Deadline, &nested)
+	if err == nil {
+		q.deadline = answer.At.json()
+	}
+	return err
+}
+
 // record logs a decision, unless it is that of a built-in plugin that had no choice.
 func (r *Run) record(p *Plugin, q *question, answer *Answer) {
 	if p.Pin == "" && (p.Setup.Uncounted || len(q.live) == 1 && len(answer.Take) == 1) {
 		return
 	}
 	e := Event{
-		Kind: EventDecided, Token: q.token, Node: q.node.ID,
+		Kind: EventDecided, Token: q.token, Node: q.frame.prefix + q.node.ID,
 		Name: string(p.Kind), Plugin: p.Name, Value: answer.JSON, Branch: q.subject, Seed: q.seed, Flags: Nested.when(q.nested),
 	}
 	if q.event != abi.EventEnter {
 		e.Cause = string(q.event)
 	}
-	r.log.event(&e)
+	r.emit(nil, e)
 }

@@ -16,6 +16,7 @@ import (
 type question struct {
 	token     uint64
 	node      *workflow.Node
+	frame     *frame
 	variables variables
 	outcome   string
 	// seen stands in for the variables when an arrival is told again.
@@ -29,12 +30,21 @@ type question struct {
 	subject    string // a join's branch, or the target of a condition's flow
 	from       string
 	counts     counts
-	nested     bool
-	seed       uint64 // once drawn
+	deadline   value.JSON
+	// since is when the token parked, or the join's first arrival, and firstAt the node's first.
+	since, firstAt, firedAt instant
+	fired, attempt          int
+	nested                  bool
+	seed                    uint64 // once drawn
 }
 
 func (t *Token) question() question {
-	return question{token: t.ID, node: t.Node, variables: t.variables, outcome: t.outcome}
+	return question{token: t.ID, node: t.Node, frame: t.frame, variables: t.visible(), outcome: t.outcome}
+}
+
+// about returns a question about the same branch, for another plugin.
+func (q *question) about() question {
+	return question{token: q.token, node: q.node, frame: q.frame, variables: q.variables, outcome: q.outcome, subject: q.subject}
 }
 
 // read is a path, taken apart once.
@@ -78,6 +88,11 @@ func compileRead(path abi.Path) read {
 	return r
 }
 
+// lookup returns a function that reads paths as a question sees them.
+func (r *Run) lookup(q *question) func(abi.Path) value.JSON {
+	return func(path abi.Path) value.JSON { return r.read(new(compileRead(path)), q) }
+}
+
 func (r *Run) read(read *read, q *question) value.JSON {
 	if q.seen != nil {
 		if i := q.seen.index(read.key); i >= 0 {
@@ -106,16 +121,21 @@ func (r *Run) read(read *read, q *question) value.JSON {
 
 // all returns the variables of a source as one object, sorted by name.
 func (r *Run) all(from source, q *question) value.JSON {
+	return value.Object(r.in.merge(from, q.variables))
+}
+
+// merge returns the variables of a source, given a branch's, sorted by name.
+func (in *Instance) merge(from source, branch variables) variables {
 	byName := map[string]value.JSON{}
 	if from == fromEither || from == fromInstance {
-		maps.Copy(byName, r.in.variables)
+		maps.Copy(byName, in.variables)
 	}
 	if from == fromEither || from == fromBranch {
-		for _, m := range q.variables {
+		for _, m := range slices.Backward(branch) {
 			byName[m.Name] = m.Value
 		}
 	}
-	return value.Object(sorted(byName))
+	return sorted(byName)
 }
 
 func sorted(byName map[string]value.JSON) []value.Member {
@@ -145,7 +165,9 @@ func (r *Run) system(name string, q *question) value.JSON {
 	case "started_at":
 		text = in.StartedAt.UTC().Format(time.RFC3339Nano)
 	case "now":
-		text = r.now.UTC().Format(time.RFC3339Nano)
+		text = in.now.String()
+	case "timezone":
+		text = q.node.Workflow.Zone.String()
 	case "outcome":
 		text = q.outcome
 	case "step_key":
@@ -176,7 +198,19 @@ func (q *question) call(name string) value.JSON {
 	case "outcome":
 		return textIfAny(q.signal.outcome)
 	case "attempt":
-		return value.Int(1)
+		return value.Int(q.attempt)
+	case "woken_by":
+		return textIfAny(string(q.signal.by))
+	case "deadline":
+		return q.deadline
+	case "parked_at":
+		return q.since.json()
+	case "first_arrival_at":
+		return q.firstAt.json()
+	case "fired":
+		return value.Int(q.fired)
+	case "fired_at":
+		return q.firedAt.json()
 	case "live":
 		return q.node.Targets(q.live)
 	case "branch":

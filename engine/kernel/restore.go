@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/braid-engine/braid/engine/workflow"
 	"github.com/braid-engine/braid/internal/value"
@@ -16,43 +17,56 @@ func (in *Instance) Restore(data []byte) (err error) {
 			err = fmt.Errorf("its snapshot does not fit its workflow: %v", broken)
 		}
 	}()
-	l := loader{in: in, passes: map[uint64]*pass{}}
+	l := loader{in: in, frames: map[uint64]*frame{}, passes: map[uint64]*pass{}}
 	if err := json.Unmarshal(data, &l.snapshot); err != nil {
 		return fmt.Errorf("its snapshot is damaged: %w", err)
 	}
-	ensure(l.State == Running || l.State.final() && len(l.Ready)+len(l.Parked)+len(l.Rounds)+len(l.Incidents) == 0, "its state is impossible")
-	in.State, in.Outcome, in.Status, in.Failure = l.State, l.Outcome, l.Status, l.Failure
-	in.branchEnded, in.lastToken, in.lastIncident = l.BranchEnded, l.LastToken, l.LastIncident
+	in.State, in.ending, in.Status, in.Failure, in.firstAt = l.State, l.Ending, l.Status, l.Failure, l.FirstAt
+	ensure(slices.Contains(liveStates, l.State) || l.State.Ended() && len(l.Tokens)+len(l.Incidents) == 0, "its state is impossible")
+	in.lastToken, in.lastIncident = l.LastToken, l.LastIncident
 	l.Values = slices.Insert(l.Values, 0, value.Unset)
 	for _, m := range l.variables(l.Variables) {
 		in.variables[m.Name] = m.Value
 	}
-	for i := range l.Passes {
-		l.addPass(&l.Passes[i])
+	for _, u := range l.Undos {
+		step := l.node(u.Step)
+		in.undos = append(in.undos, &undo{u.ID, step, strings.TrimSuffix(u.Step, step.ID), u.Copies, l.variables(u.Variables), false})
 	}
-	l.tokens(l.Ready, func(t *Token) { ensure(t.phase.active(), "a ready token has no step to take") })
-	l.tokens(l.Parked, func(t *Token) {
-		ensure(t.phase == Parked, "a parked token is in another phase")
-		in.park(t)
-	})
-	for i := range l.Rounds {
-		l.addRound(&l.Rounds[i])
+	for _, saved := range l.Frames {
+		f := &in.root
+		if saved.Kind != rootFrame {
+			f = &frame{id: saved.ID, kind: saved.Kind, prefix: saved.Prefix, lane: saved.Lane, parent: l.frames[saved.Parent]}
+		}
+		f.ended, f.outcome, f.steps, l.frames[f.id] = saved.Ended, saved.Outcome, saved.Steps, f
 	}
-	for i := range l.Incidents {
-		l.addIncident(&l.Incidents[i])
+	for _, p := range l.Passes {
+		before := l.heritage(&p.savedHeritage)
+		split := l.node(p.Split)
+		ensure(p.ID != 0 && l.passes[p.ID] == nil, "a pass has no id of its own")
+		ensure(!slices.ContainsFunc(p.Flows, func(i int) bool { return i < 0 || i >= len(split.Flows) }), "a flow is unknown")
+		l.passes[p.ID] = openPass(p.ID, split, p.Flows, &before)
 	}
+	for i := range l.Tokens {
+		l.token(&l.Tokens[i])
+	}
+	l.link()
+	l.order()
+	ensure(in.lanes[mainLane].ready.size+in.lanes[cleanUpLane].ready.size == len(l.Ready), "a token is nowhere")
 	in.losses = nil
 	return nil
 }
 
+var liveStates = []State{Running, Suspended, Canceling, Compensating}
+
 type loader struct {
 	snapshot
 	in     *Instance
+	frames map[uint64]*frame
 	passes map[uint64]*pass
 }
 
-func (l *loader) node(id string) *workflow.Node {
-	node := l.in.Workflow.Node(id)
+func (l *loader) node(path string) *workflow.Node {
+	node := l.in.Workflow.NodeAt(path)
 	ensure(node != nil, "a node is unknown")
 	return node
 }
@@ -60,40 +74,6 @@ func (l *loader) node(id string) *workflow.Node {
 func (l *loader) pass(id uint64) *pass {
 	ensure(id == 0 || l.passes[id] != nil, "a pass is unknown")
 	return l.passes[id]
-}
-
-func (l *loader) addPass(saved *savedPass) {
-	split, before := l.node(saved.Split), l.heritage(&saved.savedHeritage)
-	ensure(saved.ID != 0 && l.passes[saved.ID] == nil, "a pass has no id of its own")
-	ensure(!slices.ContainsFunc(saved.Flows, func(i int) bool { return i < 0 || i >= len(split.Flows) }), "a flow is unknown")
-	l.passes[saved.ID] = openPass(saved.ID, split, saved.Flows, &before)
-}
-
-func (l *loader) addRound(saved *savedRound) {
-	in := l.in
-	tl := in.tallyFor(l.pass(saved.Pass), l.node(saved.Arrivals[0].Node))
-	ensure(saved.ID != 0 && in.rounds[saved.ID] == nil && tl.id == 0, "a round has no id of its own")
-	in.openRound(tl, saved.ID, saved.Pin)
-	tl.verdict, tl.stale = verdict{l.Values[saved.State], saved.Stuck, saved.Ignore, saved.Why}, saved.Stale
-	l.tokens(saved.Arrivals, func(t *Token) {
-		ensure(t.phase == Joining && tl.suits(t), "a token does not belong to its round")
-		in.admit(tl, t)
-	})
-}
-
-func (l *loader) addIncident(saved *savedIncident) {
-	in := l.in
-	incident := &Incident{ID: saved.ID, Kind: saved.Kind, Node: l.node(saved.Node), Message: saved.Message, tally: in.rounds[saved.Round]}
-	ensure(saved.ID != 0 && saved.ID <= l.LastIncident && in.incidentN[saved.ID] == nil, "an incident has no id of its own")
-	ensure((incident.tally == nil) == (len(saved.Held) > 0), "an incident must hold either tokens or a round")
-	if in.openIncident(incident); incident.tally != nil {
-		ensure(incident.tally.incident == nil, "a round has two incidents")
-		incident.tally.incident = incident
-	}
-	l.tokens(saved.Held, func(t *Token) {
-		ensure(t.phase.active() && t.Node == incident.Node, "a token does not belong to its incident")
-		in.hold(incident, t)
-	})
 }
 
 func (l *loader) variables(saved []savedVariable) variables {
@@ -106,7 +86,7 @@ func (l *loader) variables(saved []savedVariable) variables {
 
 func (l *loader) heritage(saved *savedHeritage) heritage {
 	h := heritage{
-		lineage:   lineage{l.pass(saved.Pass), branch{saved.Branch, saved.Index}},
+		frame: l.frames[saved.Frame], lineage: lineage{l.pass(saved.Pass), branch{saved.Branch, saved.Index}},
 		variables: l.variables(saved.Variables), outcome: saved.Outcome, steps: saved.Steps,
 	}
 	for _, b := range saved.Bars {
@@ -116,19 +96,101 @@ func (l *loader) heritage(saved *savedHeritage) heritage {
 	return h
 }
 
-// tokens makes tokens, which are ready until place puts them elsewhere.
-func (l *loader) tokens(tokens []savedToken, place func(*Token)) {
-	for i := range tokens {
-		saved := &tokens[i]
-		var via *workflow.Flow
-		if saved.From != "" {
-			via = l.node(saved.From).Flows[saved.Flow]
-			ensure(via.Target == saved.Node, "a token came down a flow that leads elsewhere")
+func (l *loader) token(saved *savedToken) {
+	var via *workflow.Flow
+	if saved.From != "" {
+		via = l.node(saved.From).Flows[saved.Flow]
+		ensure(via.To == l.node(saved.Node), "a token came down a flow that leads elsewhere")
+	}
+	ensure(saved.ID != 0 && saved.ID <= l.LastToken && l.in.tokens[saved.ID] == nil, "a token has no id of its own")
+	t := l.in.makeToken(saved.ID, l.node(saved.Node), via, saved.Phase, l.heritage(&saved.savedHeritage))
+	t.result, t.seen = result{saved.Result, saved.Strict}, l.variables(saved.Seen)
+	if saved.Item != nil {
+		t.openItem(l.in.tokens[saved.Item.Owner], saved.Item.Index)
+	}
+	if saved.Task != nil {
+		l.task(t, saved.Task)
+	}
+}
+
+func (l *loader) task(t *Token, saved *savedTask) {
+	*t.edit() = task{state: l.Values[saved.State], pin: saved.Pin, failures: saved.Failures, relaunches: saved.Relaunches}
+	if saved.Waits != "" {
+		l.in.park(t, wait{kind: saved.Waits, takesSignal: saved.TakesSignal, detail: l.Values[saved.Detail]}, saved.Until)
+	}
+	if s := saved.Signal; s != nil {
+		t.signal = signal{s.By, l.Values[s.Payload], s.Outcome, failureIn(&Event{Flags: s.Flags, Cause: s.Code, Message: s.Message, At: s.NotBefore})}
+	}
+	for i, s := range saved.Timers {
+		timer := t.timer(i + 1)
+		timer.since, timer.fired, timer.spent = s.Since, s.Fired, s.Spent
+		l.in.setAlarm(&timer.alarm, t.frame, s.At)
+	}
+	if s := saved.Loop; s != nil {
+		lp := &loop{
+			next: s.Next, again: s.Again, arrived: s.Arrived, lost: s.Lost, steps: s.Steps,
+			pin: s.Pin, since: s.Since, verdict: l.verdict(&s.savedJoin), briefed: s.Briefed,
 		}
-		ensure(saved.ID != 0 && saved.ID <= l.LastToken && l.in.tokens[saved.ID] == nil, "a token has no id of its own")
-		t := l.in.makeToken(saved.ID, l.node(saved.Node), via, saved.Phase, l.heritage(&saved.savedHeritage))
-		t.result, t.signal = result{saved.Result, saved.Strict}, signal{l.Values[saved.Payload], saved.SignalOutcome}
-		t.state, t.pin, t.seen = l.Values[saved.State], saved.Pin, l.variables(saved.Seen)
-		place(t)
+		l.in.openLoop(t, lp, l.Values[s.Items])
+		for i, seen := range s.Seen {
+			lp.seen[i] = l.variables(seen)
+			lp.sizes = addSizes(lp.sizes, t.Node.ForEach.Collect, lp.seen[i], +1)
+		}
+	}
+}
+
+func (l *loader) verdict(s *savedJoin) verdict {
+	return verdict{memory{l.Values[s.State], s.Until}, s.Stuck, s.Ignore, s.Why}
+}
+
+// link ties frames to the tokens that own them.
+func (l *loader) link() {
+	for _, saved := range l.Frames[1:] {
+		f := l.frames[saved.ID]
+		f.owner, f.outer = l.in.tokens[saved.Owner], l.in.tokens[saved.Outer]
+		if saved.Kind == undoFrame {
+			f.undo = l.in.undos[l.in.findUndo(saved.Undo)]
+		}
+		f.attach()
+	}
+}
+
+// order puts each token where it waits, in its turn.
+func (l *loader) order() {
+	in := l.in
+	for _, id := range l.Ready {
+		t := in.tokens[id]
+		ensure(t.phase.active() && t.wait.kind == "", "a ready token has no step to take")
+		in.lanes[t.frame.lane].ready.push(&t.place, t)
+	}
+	for _, id := range l.Parked {
+		ensure(in.tokens[id].place.in == &in.parked, "a parked token waits for nothing")
+		in.parked.push(&in.tokens[id].place, in.tokens[id])
+	}
+	for _, saved := range l.Rounds {
+		first := in.tokens[saved.Arrivals[0]]
+		tl := in.tallyFor(l.pass(saved.Pass), first.Node)
+		ensure(saved.ID != 0 && in.rounds[saved.ID] == nil && tl.id == 0, "a round has no id of its own")
+		in.openRound(tl, saved.ID, first.frame, saved.Pin)
+		tl.since, tl.stale = saved.Since, saved.Stale
+		in.weigh(tl, l.verdict(&saved.savedJoin))
+		for _, id := range saved.Arrivals {
+			ensure(in.tokens[id].phase == Joining && in.tokens[id].tally == nil && tl.suits(in.tokens[id]), "a token does not belong to its round")
+			in.admit(tl, in.tokens[id])
+		}
+	}
+	for _, saved := range l.Incidents {
+		incident := &Incident{ID: saved.ID, Kind: saved.Kind, Node: saved.Node, Message: saved.Message}
+		ensure(saved.ID != 0 && saved.ID <= l.LastIncident && in.incidentN[saved.ID] == nil, "an incident has no id of its own")
+		ensure((in.rounds[saved.Round] == nil) == (len(saved.Held) > 0), "an incident must hold either tokens or a round")
+		in.openIncident(incident)
+		if incident.tally = in.rounds[saved.Round]; incident.tally != nil {
+			ensure(incident.tally.incident == nil, "a round has two incidents")
+			incident.tally.incident = incident
+		}
+		for _, id := range saved.Held {
+			ensure(in.tokens[id].phase.active() && in.tokens[id].Path() == incident.Node, "a token does not belong to its incident")
+			in.hold(incident, in.tokens[id])
+		}
 	}
 }

@@ -1,56 +1,56 @@
 package kernel
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/braid-engine/braid/abi"
-	"github.com/braid-engine/braid/internal/value"
 )
 
 // decideAgain has a join decide afresh from the tokens that wait at it.
 func (r *Run) decideAgain(tl *tally) {
 	tl.retold = r.in.moves
-	join, err := r.plugins.Bind(tl.node.Join, tl.pin)
+	join, err := r.bind(tl.node, tl.node.Join, tl.pin)
 	if err != nil {
 		r.failJoin(tl, err)
 		return
 	}
-	state, answer, err := r.retell(tl, join, nil)
+	known, answer, err := r.retell(tl, join, nil)
 	if err != nil {
 		r.failJoin(tl, err)
 		return
 	}
-	r.obey(tl, answer, state)
+	r.obey(tl, answer, known)
 }
 
 // retell builds a join's state from nothing, by telling it what has happened in
 // its pass: the branches that were opened, those that are lost, and the tokens
 // that have arrived, as it saw them then. Only the last answer's verdict can
-// count, since only that call has today's counts. A join that keeps no state is
-// told no more than that.
-func (r *Run) retell(tl *tally, join *Plugin, arriving *Token) (state value.JSON, last *Answer, err error) {
+// count, since only that call has today's counts. A join that keeps no state, and has
+// no deadline to be worked out, is told only of that arrival.
+func (r *Run) retell(tl *tally, join *Plugin, arriving *Token) (known memory, last *Answer, err error) {
 	tell := func(q question) {
-		if q.state = state; err == nil {
+		if q.state = known.state; err == nil {
 			if last, err = r.ask(join, &q); err == nil {
-				state = cmp.Or(last.State, state)
+				known = known.after(last)
 			}
 		}
 	}
 	tellArrival := func(t *Token, c counts) {
-		q := r.arrival(tl, t, c, state)
+		q := r.arrival(tl, t, c, known)
 		q.seen = t.seen
 		tell(q)
 	}
-	if !join.stateful {
-		if arriving == nil {
+	if !join.stateful && (tl.id == 0 || join.Deadline == nil) {
+		if known.until = tl.until; arriving == nil {
 			tellArrival(tl.arrivals.last.item, r.counts(tl, nil))
 		}
-		return value.Unset, last, err
+		return known, last, err
 	}
 	c := r.counts(tl, nil)
 	c.awaited, c.arrived, c.flowsMissing = c.awaited+c.arrived, 0, len(tl.node.Incoming)
-	r.retellBranches(tl, join, arriving, c, tell)
+	if join.stateful {
+		r.retellBranches(tl, join, arriving, c, tell)
+	}
 	delivered := map[int]bool{}
 	for t := range tl.arrivals.all {
 		c.arrived, c.awaited = c.arrived+1, c.awaited-1
@@ -60,7 +60,7 @@ func (r *Run) retell(tl *tally, join *Plugin, arriving *Token) (state value.JSON
 		}
 		tellArrival(t, c)
 	}
-	return state, last, err
+	return known, last, err
 }
 
 // retellBranches tells a join of each branch that was sent towards it, if it
@@ -88,11 +88,11 @@ func (r *Run) retellBranches(tl *tally, join *Plugin, arriving *Token, c counts,
 			continue
 		}
 		q := question{
-			node: tl.node, variables: tl.pass.variables, outcome: tl.pass.outcome,
-			event: abi.EventLost, subject: b.name, from: tl.pass.split.ID, counts: c,
+			node: tl.node, frame: tl.pass.frame, variables: (&heritage{frame: tl.pass.frame, variables: tl.pass.variables}).visible(), outcome: tl.pass.outcome,
+			event: abi.EventLost, subject: b.name, from: tl.pass.frame.prefix + tl.pass.split.ID, counts: c,
 		}
 		if t := alive[b.index]; t != nil {
-			q.variables, q.outcome = t.variables, t.outcome
+			q.variables, q.outcome = t.visible(), t.outcome
 		} else {
 			lost = append(lost, q)
 		}

@@ -12,6 +12,10 @@ import (
 
 // leave sends a token whose task has finished down its flows, or ends its branch.
 func (r *Run) leave(t *Token) {
+	if t.item != nil {
+		r.leaveItem(t)
+		return
+	}
 	res := t.result
 	if len(t.Node.Flows) == 0 && (!res.strict || res.outcome == abi.OutcomeTimeout) {
 		r.emit(t, Event{Kind: EventEnded})
@@ -34,7 +38,11 @@ func (r *Run) leave(t *Token) {
 // choose returns the flows to take, by index and in listed order, and leaves
 // those that are live in r.live.
 func (r *Run) choose(route workflow.Route, q *question) ([]int, error) {
-	split, err := r.plugins.Bind(q.node.Split, "")
+	r.live = r.live[:0]
+	if len(route) == 0 {
+		return nil, nil
+	}
+	split, err := r.bind(q.node, q.node.Split, "")
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +79,7 @@ func (r *Run) evaluate(rank []*workflow.Flow, limit int, q *question) error {
 			break
 		}
 		if flow.When != nil {
-			condition, err := r.plugins.Bind(flow.When, "")
+			condition, err := r.bind(flow.From, flow.When, "")
 			if err != nil {
 				return err
 			}
@@ -87,17 +95,23 @@ func (r *Run) evaluate(rank []*workflow.Flow, limit int, q *question) error {
 	return nil
 }
 
-func (r *Run) hasRoom(sent int) bool { return sent == 1 || len(r.in.tokens)-1+sent <= r.limits.Tokens }
+func (r *Run) hasRoom(sent int) bool { return sent == 1 || r.tree.Tokens-1+sent <= r.limits.Tokens }
 
 func (r *Run) send(t *Token, flows []int) {
 	r.targets = r.targets[:0]
 	for _, index := range flows {
-		r.targets = append(r.targets, t.Node.Flows[index].Target)
+		r.targets = append(r.targets, t.frame.prefix+t.Node.Flows[index].Target)
 	}
+	first, returned := r.in.lastToken+1, t.signal.payload
 	r.emit(t, Event{
-		Kind: EventLeft, Made: r.in.lastToken + 1, Flows: flows, Targets: r.targets,
+		Kind: EventLeft, Made: first, Flows: flows, Targets: r.targets,
 		Flags: OpensPass.when(len(flows) > 1 || t.Node.OpensPass),
 	})
+	if call := t.Node.Subprocess; call != nil {
+		for i, index := range flows {
+			r.bringBack(r.in.tokens[first+uint64(i)], t.Node.Flows[index].Output, returned, call.Scope)
+		}
+	}
 }
 
 // whyNoRoute shows each condition with the values that it saw.
@@ -115,7 +129,7 @@ func (r *Run) whyNoRoute(t *Token, route workflow.Route) string {
 	reasons := make([]string, len(flows))
 	for i, flow := range flows {
 		reasons[i] = fmt.Sprintf("to %s, %s is false", flow.Target, flow.When)
-		if condition, err := r.plugins.Bind(flow.When, ""); err == nil {
+		if condition, err := r.bind(flow.From, flow.When, ""); err == nil {
 			if seen := r.describeReads(nil, condition, &q); len(seen) > 0 {
 				reasons[i] += " (" + strings.Join(seen, ", ") + ")"
 			}

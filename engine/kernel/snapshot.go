@@ -1,111 +1,35 @@
 package kernel
 
 import (
+	"unsafe"
+
 	"github.com/braid-engine/braid/internal/value"
 )
 
-// snapshot is an instance's state as it is stored. Counts are not stored: they
-// follow from the tokens. Lists keep their order.
-type snapshot struct {
-	State        State  `json:"state"`
-	Outcome      string `json:"outcome,omitempty"`
-	Status       string `json:"status,omitempty"`
-	Failure      string `json:"failure,omitempty"`
-	BranchEnded  bool   `json:"branch_ended,omitempty"`
-	LastToken    uint64 `json:"last_token"`
-	LastIncident uint64 `json:"last_incident,omitempty"`
-
-	// Values holds each value once, however many branches share it. The rest
-	// refers to one by its place here, counting from 1.
-	Values    []value.JSON    `json:"values,omitempty"`
-	Variables []savedVariable `json:"variables,omitempty"`
-	Passes    []savedPass     `json:"passes,omitempty"` // outer ones first
-	Ready     []savedToken    `json:"ready,omitempty"`
-	Parked    []savedToken    `json:"parked,omitempty"`
-	Rounds    []savedRound    `json:"rounds,omitempty"`
-	Incidents []savedIncident `json:"incidents,omitempty"`
-}
-
-type savedVariable struct {
-	Name  string `json:"n"`
-	Value int    `json:"v,omitempty"`
-}
-
-type savedHeritage struct {
-	Pass      uint64          `json:"pass,omitempty"`
-	Branch    string          `json:"branch,omitempty"`
-	Index     int             `json:"index,omitempty"`
-	Bars      []savedBar      `json:"bars,omitempty"`
-	Variables []savedVariable `json:"variables,omitempty"`
-	Outcome   string          `json:"outcome,omitempty"`
-	Steps     int             `json:"steps,omitempty"`
-}
-
-type savedBar struct {
-	Pass uint64 `json:"pass"`
-	Join string `json:"join"`
-}
-
-type savedPass struct {
-	ID    uint64 `json:"id"`
-	Split string `json:"split"`
-	Flows []int  `json:"flows"`
-	savedHeritage
-}
-
-type savedToken struct {
-	ID    uint64 `json:"id"`
-	Node  string `json:"node"`
-	From  string `json:"from,omitempty"`
-	Flow  int    `json:"flow,omitempty"`
-	Phase Phase  `json:"phase,omitempty"`
-	savedHeritage
-	Result        string          `json:"result,omitempty"`
-	Strict        bool            `json:"strict,omitempty"`
-	Payload       int             `json:"payload,omitempty"`
-	SignalOutcome string          `json:"signal_outcome,omitempty"`
-	State         int             `json:"state,omitempty"`
-	Pin           string          `json:"pin,omitempty"`
-	Seen          []savedVariable `json:"seen,omitempty"`
-}
-
-type savedRound struct {
-	ID       uint64       `json:"id"`
-	Pass     uint64       `json:"pass,omitempty"`
-	Pin      string       `json:"pin,omitempty"`
-	State    int          `json:"state,omitempty"`
-	Stuck    bool         `json:"stuck,omitempty"`
-	Ignore   bool         `json:"ignore,omitempty"`
-	Why      string       `json:"why,omitempty"`
-	Stale    bool         `json:"stale,omitempty"`
-	Arrivals []savedToken `json:"arrivals"`
-}
-
-type savedIncident struct {
-	ID      uint64       `json:"id"`
-	Kind    IncidentKind `json:"kind"`
-	Node    string       `json:"node"`
-	Message string       `json:"message"`
-	Round   uint64       `json:"round,omitempty"`
-	Held    []savedToken `json:"held,omitempty"`
-}
-
 // Snapshot returns the instance's state, between two steps, for Restore.
 func (in *Instance) Snapshot() ([]byte, error) {
-	s := saver{values: map[value.JSON]int{}, passes: map[*pass]bool{}, snapshot: snapshot{
-		State: in.State, Outcome: in.Outcome, Status: in.Status, Failure: in.Failure,
-		BranchEnded: in.branchEnded, LastToken: in.lastToken, LastIncident: in.lastIncident,
-	}}
+	s := saver{values: map[value.JSON]savedValue{}, shared: map[span]savedValue{}, passes: map[*pass]bool{}}
+	s.snapshot = snapshot{
+		State: in.State, Ending: in.ending, Status: in.Status, Failure: in.Failure,
+		LastToken: in.lastToken, LastIncident: in.lastIncident, FirstAt: in.firstAt,
+		Ready: append(idsOf(&in.lanes[mainLane].ready), idsOf(&in.lanes[cleanUpLane].ready)...), Parked: idsOf(&in.parked),
+	}
 	s.Variables = s.variables(sorted(in.variables))
-	s.Ready, s.Parked = s.tokens(&in.ready), s.tokens(&in.parked)
+	for _, u := range in.undos {
+		saved := savedUndo{u.id, u.prefix + u.step.ID, u.copies, s.variables(u.variables)}
+		s.Undos = append(s.Undos, saved)
+	}
+	s.frame(&in.root)
+	for _, t := range in.Tokens() {
+		saved := s.token(t)
+		s.Tokens = append(s.Tokens, saved)
+	}
 	for tl := range in.joins.all {
-		s.Rounds = append(s.Rounds, savedRound{
-			ID: tl.id, Pass: s.pass(tl.pass), Pin: tl.pin, State: s.value(tl.state),
-			Stuck: tl.stuck, Ignore: tl.ignore, Why: tl.why, Stale: tl.stale, Arrivals: s.tokens(&tl.arrivals),
-		})
+		saved := savedRound{tl.id, s.pass(tl.pass), tl.stale, idsOf(&tl.arrivals), s.join(tl.pin, tl.since, tl.verdict)}
+		s.Rounds = append(s.Rounds, saved)
 	}
 	for i := range in.incidents.all {
-		saved := savedIncident{ID: i.ID, Kind: i.Kind, Node: i.Node.ID, Message: i.Message, Held: s.tokens(&i.held)}
+		saved := savedIncident{ID: i.ID, Kind: i.Kind, Node: i.Node, Message: i.Message, Held: idsOf(&i.held)}
 		if i.tally != nil {
 			saved.Round = i.tally.id
 		}
@@ -116,16 +40,33 @@ func (in *Instance) Snapshot() ([]byte, error) {
 
 type saver struct {
 	snapshot
-	values map[value.JSON]int
+	values map[value.JSON]savedValue
+	// shared finds a large value by where it is, since hashing it for each of
+	// many tokens that share it would take time in proportion to both.
+	shared map[span]savedValue
 	passes map[*pass]bool
 }
 
-func (s *saver) value(v value.JSON) int {
-	if v != value.Unset && s.values[v] == 0 {
-		s.Values = append(s.Values, v)
-		s.values[v] = len(s.Values)
+type span struct {
+	start *byte
+	size  int
+}
+
+func (s *saver) value(v value.JSON) savedValue {
+	at := span{unsafe.StringData(string(v)), len(v)}
+	if v == value.Unset || s.shared[at] != 0 {
+		return s.shared[at]
 	}
-	return s.values[v]
+	saved := s.values[v]
+	if saved == 0 {
+		s.Values = append(s.Values, v)
+		saved = savedValue(len(s.Values))
+		s.values[v] = saved
+	}
+	if len(v) > 256 {
+		s.shared[at] = saved
+	}
+	return saved
 }
 
 func (s *saver) variables(vs variables) []savedVariable {
@@ -136,41 +77,103 @@ func (s *saver) variables(vs variables) []savedVariable {
 	return saved
 }
 
+func idsOf(tokens *list[*Token]) []uint64 {
+	ids := make([]uint64, 0, tokens.size)
+	for t := range tokens.all {
+		ids = append(ids, t.ID)
+	}
+	return ids
+}
+
+func idOf(t *Token) uint64 {
+	if t == nil {
+		return 0
+	}
+	return t.ID
+}
+
+func (s *saver) frame(f *frame) {
+	saved := savedFrame{
+		ID: f.id, Kind: f.kind, Prefix: f.prefix, Lane: f.lane, Owner: idOf(f.owner), Outer: idOf(f.outer),
+		Ended: f.ended, Outcome: f.outcome, Steps: f.steps,
+	}
+	if f.parent != nil {
+		saved.Parent = f.parent.id
+	}
+	if f.undo != nil {
+		saved.Undo = f.undo.id
+	}
+	s.Frames = append(s.Frames, saved)
+	for inner := range f.inner.all {
+		s.frame(inner)
+	}
+}
+
 func (s *saver) pass(p *pass) uint64 {
 	if p == nil {
 		return 0
 	}
 	if !s.passes[p] {
-		before := s.heritage(&heritage{lineage: p.outer, variables: p.variables, outcome: p.outcome})
-		s.passes[p], s.Passes = true, append(s.Passes, savedPass{p.id, p.split.ID, p.flows, before})
+		before := s.heritage(&heritage{frame: p.frame, lineage: p.outer, variables: p.variables, outcome: p.outcome})
+		s.passes[p], s.Passes = true, append(s.Passes, savedPass{p.id, p.frame.prefix + p.split.ID, p.flows, before})
 	}
 	return p.id
 }
 
 func (s *saver) heritage(h *heritage) savedHeritage {
 	saved := savedHeritage{
-		Pass: s.pass(h.pass), Branch: h.branch.name, Index: h.branch.index,
+		Frame: h.frame.id, Pass: s.pass(h.pass), Branch: h.branch.name, Index: h.branch.index,
 		Variables: s.variables(h.variables), Outcome: h.outcome, Steps: h.steps,
 	}
 	for _, b := range h.bars {
-		saved.Bars = append(saved.Bars, savedBar{b.pass.id, b.join.ID})
+		saved.Bars = append(saved.Bars, savedBar{b.pass.id, h.frame.prefix + b.join.ID})
 	}
 	return saved
 }
 
-func (s *saver) tokens(tokens *list[*Token]) []savedToken {
-	saved := make([]savedToken, 0, tokens.size)
-	for t := range tokens.all {
-		token := savedToken{
-			ID: t.ID, Node: t.Node.ID, From: t.From(), Phase: t.phase, savedHeritage: s.heritage(&t.heritage),
-			Result: t.result.outcome, Strict: t.result.strict,
-			Payload: s.value(t.signal.payload), SignalOutcome: t.signal.outcome,
-			State: s.value(t.state), Pin: t.pin, Seen: s.variables(t.seen),
-		}
-		if t.via != nil {
-			token.Flow = t.via.Index
-		}
-		saved = append(saved, token)
+func (s *saver) token(t *Token) savedToken {
+	saved := savedToken{
+		ID: t.ID, Node: t.Path(), From: t.From(), Phase: t.phase, savedHeritage: s.heritage(&t.heritage),
+		Result: t.result.outcome, Strict: t.result.strict, Seen: s.variables(t.seen),
+	}
+	if t.via != nil {
+		saved.Flow = t.via.Index
+	}
+	if t.item != nil {
+		saved.Item = &savedItem{idOf(t.item.owner), t.item.index}
+	}
+	if t.task != &noTask {
+		saved.Task = s.task(t.task)
 	}
 	return saved
+}
+
+func (s *saver) task(t *task) *savedTask {
+	saved := &savedTask{
+		State: s.value(t.state), Pin: t.pin, Failures: t.failures, Relaunches: t.relaunches,
+		Waits: t.wait.kind, TakesSignal: t.wait.takesSignal, Detail: s.value(t.wait.detail), Until: t.wait.alarm.at,
+	}
+	if t.signal.by != "" {
+		var e Event
+		t.signal.failure.into(&e)
+		saved.Signal = &savedSignal{t.signal.by, s.value(t.signal.payload), t.signal.outcome, e.Flags, e.Cause, e.Message, e.At}
+	}
+	for i := range t.timers {
+		timer := &t.timers[i]
+		saved.Timers = append(saved.Timers, savedTimer{timer.at, timer.since, timer.fired, timer.spent})
+	}
+	if l := t.loop; l != nil {
+		saved.Loop = &savedLoop{
+			Items: s.value(value.List(l.items)), Next: l.next, Again: l.again, Arrived: l.arrived, Lost: l.lost,
+			Steps: l.steps, Briefed: l.briefed, savedJoin: s.join(l.pin, l.since, l.verdict),
+		}
+		for _, seen := range l.seen[:l.next] {
+			saved.Loop.Seen = append(saved.Loop.Seen, s.variables(seen))
+		}
+	}
+	return saved
+}
+
+func (s *saver) join(pin string, since instant, v verdict) savedJoin {
+	return savedJoin{pin, since, s.value(v.state), v.until, v.stuck, v.ignore, v.why}
 }

@@ -12,67 +12,52 @@ import (
 
 // step takes a token through its node's join, task and split, as far as it gets.
 func (r *Run) step(t *Token) {
-	var err error
-	if t.phase == Arriving {
-		var passed *Token
-		if passed, err = r.arrive(t); err == nil && passed == nil {
+	if t.phase == Interrupting {
+		r.cancelOlder(t)
+	}
+	if !t.phase.pastJoin() {
+		passed, err := r.arrive(t)
+		if err != nil {
+			r.fail(t, Arriving, err)
+		}
+		if t = passed; t == nil {
 			return
 		}
-		t = cmp.Or(passed, t)
 	}
-	leaves := t.phase == Leaving
-	if err == nil && !leaves {
-		leaves, err = r.perform(t)
+	if t.phase != Leaving {
+		if leaves, err := r.perform(t); err != nil {
+			r.fail(t, t.phase, err)
+			return
+		} else if !leaves {
+			return
+		}
 	}
-	switch {
-	case err != nil:
-		r.fail(t, t.phase, err)
-	case leaves:
-		r.leave(t)
-	}
+	r.leave(t)
 }
 
 // perform runs a token's task. It reports whether the token is to leave by its flows.
-func (r *Run) perform(t *Token) (bool, error) {
-	if r.haltIfSpent(t) {
+func (r *Run) perform(t *Token) (leaves bool, err error) {
+	switch node := t.Node; {
+	case r.haltIfSpent(t):
 		return false, nil
+	case node.ForEach != nil && t.item == nil:
+		return false, r.runLoop(t)
+	case node.Subprocess != nil:
+		return r.call(t)
+	case node.Type == workflow.CompensateType:
+		return r.compensate(t)
+	case t.signal.failure != nil && t.signal.outcome == "":
+		return false, t.signal.failure
 	}
-	plugin, err := r.plugins.Bind(t.Node.Task, t.pin)
-	if err != nil {
-		return false, err
-	}
-	q := t.question()
-	q.event, q.state, q.signal = abi.EventEnter, t.state, t.signal
+	event := abi.EventEnter
 	if t.phase == Waking {
-		q.event = abi.EventWake
+		event = abi.EventWake
 	}
-	answer, err := r.ask(plugin, &q)
+	plugin, answer, err := r.askTask(t, event, t.signal)
 	if err != nil {
 		return false, err
 	}
-	if err := r.limits.checkWrites(answer.Writes); err != nil {
-		return false, plugin.failure(CodeBadAnswer, err)
-	}
-	outcome := cmp.Or(answer.Outcome, t.Node.ID)
-	if answer.Do == abi.DoEnd && !answer.Fail {
-		if err := r.checkOutputs(outcome, answer); err != nil {
-			return false, err
-		}
-	}
-
-	// Nothing fails from here on, so the step writes all or nothing.
-	for _, write := range answer.Writes {
-		r.write(t, write, answer.Scope)
-	}
-	switch {
-	case answer.Do == abi.DoPark:
-		r.emit(t, Event{Kind: EventParked, Value: cmp.Or(answer.State, t.state), Plugin: plugin.Pin})
-	case answer.Do == abi.DoEnd:
-		r.end(t, outcome, answer)
-	case answer.Outcome != "":
-		r.finish(t, answer.result(), "")
-	}
-	return answer.Do == abi.DoAdvance, nil
+	return r.obeyTask(t, plugin, answer)
 }
 
 // haltIfSpent halts a token whose branch has passed the limit on steps, and reports whether it did.
@@ -84,75 +69,136 @@ func (r *Run) haltIfSpent(t *Token) bool {
 	return spent
 }
 
-func (r *Run) write(t *Token, variable value.Member, scope abi.Scope) {
-	r.emit(t, Event{Kind: EventSet, Name: variable.Name, Value: variable.Value, Flags: OnBranch.when(scope == abi.ScopeToken)})
+func (r *Run) askTask(t *Token, event abi.Event, with signal) (*Plugin, *Answer, error) {
+	plugin, err := r.bind(t.Node, t.Node.Task, t.pin)
+	if err != nil || event == abi.EventInterrupted && !plugin.wants(event) {
+		return plugin, nil, err
+	}
+	q := t.question()
+	q.event, q.state, q.signal, q.attempt = event, t.state, with, t.failures+1
+	answer, err := r.ask(plugin, &q)
+	if err != nil {
+		return nil, nil, err
+	} else if err := r.limits.CheckWrites(answer.Writes); err != nil {
+		return nil, nil, plugin.failure(CodeBadAnswer, err)
+	}
+	return plugin, answer, nil
 }
 
-func (r *Run) finish(t *Token, res result, failure string) {
-	r.emit(t, Event{Kind: EventFinished, Outcome: res.outcome, Flags: Strict.when(res.strict), Message: failure})
-}
+// obeyTask carries out a task's answer, whole or not at all.
+func (r *Run) obeyTask(t *Token, plugin *Plugin, answer *Answer) (leaves bool, err error) {
+	// An item has no branch of its own to end.
+	ends := answer.Do == abi.DoEnd && (t.item == nil || answer.Terminate || answer.Fail)
+	outcome := cmp.Or(answer.Outcome, t.Node.ID)
+	var deadlines []arming
+	if ends && !answer.Fail {
+		err = r.checkOutputs(t, outcome, answer)
+	} else if answer.Do == abi.DoPark {
+		deadlines, err = r.deadlines(t)
+	}
+	if err != nil {
+		return false, err
+	}
 
-func (r *Run) end(t *Token, outcome string, answer *Answer) {
-	r.emit(t, Event{Kind: EventEnded, Outcome: outcome})
+	for _, write := range answer.Writes {
+		r.write(t, write, answer.Scope)
+	}
+	r.notify(t, answer.Emit)
 	switch {
-	case answer.Fail:
-		r.conclude(Failed, cmp.Or(answer.Why, "it reached "+t.Node.ID))
-	case answer.Terminate:
-		r.conclude(Completed, "")
+	case answer.Do == abi.DoPark:
+		kind := answer.Waits
+		if kind == "" && answer.Until != never {
+			kind = abi.WaitTime
+		}
+		r.park(t, deadlines, Event{
+			Name: string(cmp.Or(kind, abi.WaitSignal)), Detail: answer.Detail, At: answer.Until,
+			Flags: TakesSignal.when(kind == "" || answer.Signal), Value: cmp.Or(answer.State, t.state), Plugin: plugin.Pin,
+		})
+	case ends:
+		r.end(t, outcome, answer)
+	case t.signal.failure != nil: // a worker's business error
+		r.write(t, t.signal.failure.report(t), abi.ScopeToken)
+		r.succeed(t, result{cmp.Or(answer.Outcome, t.signal.outcome), true})
+	case answer.Outcome != "":
+		r.succeed(t, answer.result())
+	case t.task != &noTask || t.Node.Compensate != "" || t.item != nil:
+		r.succeed(t, t.result)
+	}
+	return answer.Do != abi.DoPark && !ends, nil
+}
+
+// park has a token wait, and arms its timers.
+func (r *Run) park(t *Token, deadlines []arming, e Event) {
+	e.Kind = EventParked
+	r.emit(t, e)
+	for _, d := range deadlines {
+		r.emit(t, Event{Kind: EventArmed, Number: d.number, At: d.at})
 	}
 }
 
-// checkOutputs holds the workflow to what it guarantees for an outcome, given an end's own writes.
-func (r *Run) checkOutputs(outcome string, answer *Answer) error {
-	faults := r.in.Workflow.Outputs[outcome].Check(func(name string) value.JSON {
+// write writes a variable to a scope. The default is the item that the token runs in, or else the instance.
+func (r *Run) write(t *Token, variable value.Member, scope abi.Scope) {
+	if item := t.scopeItem(); scope == "" && item != nil {
+		t, scope = item, abi.ScopeToken
+	}
+	r.emit(t, Event{Kind: EventSet, Name: variable.Name, Value: variable.Value, Flags: OnBranch.when(scope == abi.ScopeToken)})
+	if scope != abi.ScopeToken {
+		r.passUp(variable)
+	}
+}
+
+func (r *Run) notify(t *Token, notifications []abi.Notification) {
+	for _, n := range notifications {
+		r.emit(t, Event{Kind: EventEmitted, Name: n.Tag, Message: n.Message, Value: value.JSON(n.Data)})
+		r.in.log.Emitted = append(r.in.log.Emitted, Emitted{t.Path(), n})
+	}
+}
+
+const stepEnded = "the step that started it has ended"
+
+// finish ends a token's task, and all that it started. The token is then ready to leave.
+func (r *Run) finish(t *Token, res result, failure string) {
+	if t.task != &noTask {
+		r.release(t, stepEnded)
+	}
+	r.emit(t, Event{Kind: EventFinished, Outcome: res.outcome, Flags: Strict.when(res.strict), Message: failure})
+}
+
+// succeed is finish for a task that has been done, and so may have to be undone.
+func (r *Run) succeed(t *Token, res result) {
+	r.finish(t, res, "")
+	if t.Node.Compensate != "" && !res.strict && (t.Node.ForEach == nil || t.item != nil) && t.frame.within(undoFrame) == nil {
+		r.emit(t, Event{Kind: EventRecorded})
+	}
+}
+
+func (r *Run) end(t *Token, outcome string, answer *Answer) {
+	f := t.frame
+	r.release(t, stepEnded)
+	r.emit(t, Event{Kind: EventEnded, Outcome: outcome})
+	switch {
+	case answer.Fail:
+		r.failRun(f, cmp.Or(answer.Why, "it reached "+t.Path()))
+	case answer.Terminate:
+		r.terminate(f, "a token reached "+t.Path())
+	}
+}
+
+// checkOutputs holds a workflow to what it guarantees for an outcome, given an end's own writes.
+func (r *Run) checkOutputs(t *Token, outcome string, answer *Answer) error {
+	contract := t.Node.Workflow.Outputs[outcome]
+	if len(contract) == 0 || t.frame.kind != rootFrame && t.frame.kind != embeddedFrame {
+		return nil
+	}
+	outside := (&heritage{frame: t.frame}).visible()
+	faults := contract.Check(func(name string) value.JSON {
 		if i := variables(answer.Writes).index(name); i >= 0 && answer.Scope != abi.ScopeToken {
 			return answer.Writes[i].Value
 		}
-		return r.in.variables[name]
+		return cmp.Or(outside.get(name), r.in.variables[name])
 	})
 	if len(faults) == 0 {
 		return nil
 	}
-	return &Failure{CodeBadOutput, fmt.Sprintf("the outputs of %s are not as declared: %s", outcome, strings.Join(faults, "; "))}
-}
-
-func (l Limits) checkWrites(writes []value.Member) error {
-	for _, write := range writes {
-		if err := cmp.Or(workflow.CheckVariable(write.Name), l.checkValue(write.Name, write.Value)); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// fail deals with a step that failed in a phase: it leaves by a flow that names
-// the outcome failed, or else follows the workflow's on_failure.
-func (r *Run) fail(t *Token, phase Phase, err error) {
-	failure := failureOf(err)
-	if route := t.Node.Route(abi.OutcomeFailed, true); route != nil && t.result.outcome != abi.OutcomeFailed {
-		report := value.Member{Name: "error", Value: value.Object([]value.Member{
-			{Name: "code", Value: value.Text(failure.Code)},
-			{Name: "message", Value: value.Text(failure.Message)},
-			{Name: "node", Value: value.Text(t.Node.ID)},
-		})}
-		q := t.question()
-		q.variables, q.outcome = q.variables.with(report.Name, report.Value), abi.OutcomeFailed
-		if taken, err := r.choose(route, &q); err != nil {
-			failure = &Failure{failure.Code, failure.Message + "; and on the flow for failed, " + err.Error()}
-		} else if len(taken) > 0 && r.hasRoom(len(taken)) {
-			// A loop through a join that fails may come to no task, where the limit is otherwise met.
-			if phase == Arriving && r.haltIfSpent(t) {
-				return
-			}
-			r.write(t, report, abi.ScopeToken)
-			r.finish(t, result{abi.OutcomeFailed, true}, failure.Message)
-			r.send(t, taken)
-			return
-		}
-	}
-	if r.in.Workflow.FailOnFailure {
-		r.conclude(Failed, t.Node.ID+": "+failure.Message)
-	} else {
-		r.halt(t, phase, StepFailed, failure.Message)
-	}
+	return &Failure{Code: CodeBadOutput, Message: fmt.Sprintf("the outputs of %s are not as declared: %s", outcome, strings.Join(faults, "; "))}
 }

@@ -18,7 +18,7 @@ func (r *Run) reportStuck() {
 		if tl.id == 0 || tl.incident != nil && tl.incident.Kind != JoinStuck {
 			continue
 		}
-		if stuck := tl.stuck || tl.knot != nil || tl.awaited(nil).all == 0; stuck && tl.incident == nil {
+		if stuck := tl.stuck || tl.knot != nil || tl.until == never && tl.awaited(nil).all == 0; stuck && tl.incident == nil {
 			r.mark(tl, JoinStuck, tl.whyStuck())
 		} else if !stuck && tl.incident != nil {
 			r.close(tl.incident, "")
@@ -94,7 +94,7 @@ func (in *Instance) findKnot(tl *tally) []*tally {
 
 func (tl *tally) awaitsOnlyJoins() bool {
 	awaited := tl.awaited(nil)
-	return awaited.all > 0 && awaited.all == awaited.joining
+	return tl.until == never && awaited.all > 0 && awaited.all == awaited.joining
 }
 
 func (tl *tally) whyStuck() string {
@@ -103,7 +103,7 @@ func (tl *tally) whyStuck() string {
 		var others []string
 		for _, member := range tl.knot {
 			if member != tl {
-				others = append(others, member.node.ID)
+				others = append(others, member.path())
 			}
 		}
 		why = fmt.Sprintf("it and %s wait for each other", listNames(others))
@@ -111,7 +111,7 @@ func (tl *tally) whyStuck() string {
 	var sources []string
 	for _, flow := range tl.node.Incoming {
 		if !tl.delivered.Has(flow.Slot) {
-			sources = append(sources, flow.From.ID)
+			sources = append(sources, tl.frame.prefix+flow.From.ID)
 		}
 	}
 	if len(sources) == 0 {

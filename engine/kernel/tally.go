@@ -1,7 +1,6 @@
 package kernel
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/braid-engine/braid/engine/workflow"
@@ -61,7 +60,7 @@ func (in *Instance) tallyFor(p *pass, join *workflow.Node) *tally {
 	}
 	tl := &tally{node: join, pass: p}
 	if p != nil {
-		tl.reach = in.Workflow.Reach(p.split, join, nil)
+		tl.reach = join.Workflow.Reach(p.split, join, nil)
 		in.countAll(tl)
 		p.tallies = append(p.tallies, tl)
 	}
@@ -84,7 +83,7 @@ func (in *Instance) count(tl *tally, t *Token, times int) bool {
 	}
 	reach := tl.reach
 	if len(t.bars) > 0 {
-		reach = in.Workflow.Reach(tl.pass.split, tl.node, t.barredJoins())
+		reach = tl.node.Workflow.Reach(tl.pass.split, tl.node, t.barredJoins())
 	}
 	prospect := reach.From(t.Node, t.phase.pastJoin())
 	if !prospect.Reaches {
@@ -146,6 +145,6 @@ func (in *Instance) awaitedTokens(tl *tally) []*Token {
 			}
 		}
 	}
-	slices.SortFunc(tokens, func(a, b *Token) int { return cmp.Compare(a.ID, b.ID) })
+	slices.SortFunc(tokens, byAge)
 	return tokens
 }

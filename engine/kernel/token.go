@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/braid-engine/braid/abi"
 	"github.com/braid-engine/braid/engine/workflow"
 	"github.com/braid-engine/braid/internal/value"
 )
@@ -18,19 +19,22 @@ type Token struct {
 	heritage
 	phase Phase
 
-	result  result // how its step has ended so far
-	signal  signal // what woke it
-	state   value.JSON
-	pin     string    // the module that holds state
-	seen    variables // what its join read when it arrived, by path
-	tally   *tally    // where it waits, while Joining
-	halted  *Incident
-	place   entry[*Token] // in one of: ready, parked, tally.arrivals, halted.held
+	result result    // how its step has ended so far
+	seen   variables // what its join read when it arrived, by path
+	tally  *tally    // where it waits, while Joining
+	item   *item     // if it is one of a for_each
+	halted *Incident
+	// task is shared, and empty, until edit gives the token its own.
+	*task
+
+	place   entry[*Token] // in a lane's ready, parked, tally.arrivals, halted.held, or none
 	sibling entry[*Token] // in pass.tokens
+	member  entry[*Token] // in frame.tokens
 }
 
 // heritage is what a token hands to those that it sends on.
 type heritage struct {
+	frame *frame
 	lineage
 	bars      []bar // never changed in place
 	variables variables
@@ -46,60 +50,71 @@ const (
 	Arriving Phase = iota // pass the node's join
 	Joining               // wait there
 	Entering              // run the task
-	Parked                // wait for a signal
-	Waking                // give the task that signal
+	Parked                // wait for what the task asked for
+	Waking                // give the task what has come
 	Leaving               // take flows
+	// Interrupting is to cancel every older token, and then arrive.
+	Interrupting
 )
 
-func (p Phase) pastJoin() bool { return p > Joining }
+func (p Phase) pastJoin() bool { return p > Joining && p < Interrupting }
 
 // active reports whether a token in this phase has a step to take.
-func (p Phase) active() bool { return p != Joining && p != Parked && p <= Leaving }
+func (p Phase) active() bool { return p != Joining && p != Parked && p <= Interrupting }
 
 type result struct {
 	outcome string
 	strict  bool
 }
 
-type signal struct {
-	payload value.JSON
-	outcome string
-}
+func resultOf(outcome string) result { return result{outcome, abi.AlwaysStrict(outcome)} }
 
 // makeToken is the one place where tokens are made, and given their lineage.
 func (in *Instance) makeToken(id uint64, node *workflow.Node, via *workflow.Flow, phase Phase, h heritage) *Token {
-	t := &Token{ID: id, Node: node, via: via, phase: phase, heritage: h}
+	t := &Token{ID: id, Node: node, via: via, phase: phase, heritage: h, task: &noTask}
 	in.tokens[id], in.lastToken = t, max(in.lastToken, id)
-	in.ready.push(&t.place, t)
+	if t.frame != &in.root {
+		t.frame.tokens.push(&t.member, t)
+	}
+	in.schedule(t)
 	in.enlist(t)
 	return t
 }
 
-// dropToken ends a token's life. Its pass is left for the caller to tidy, once
-// the token's successors are in it.
+// dropToken ends a token's life. Its pass and its frame are left for the caller
+// to tidy, once the token's successors are in them.
 func (in *Instance) dropToken(t *Token) {
 	in.delist(t)
-	in.unpark(t)
+	in.closeTask(t)
 	t.place.remove()
+	t.member.remove()
 	delete(in.tokens, t.ID)
 }
 
-func (in *Instance) park(t *Token) {
-	at := in.parkedAt[t.Node]
-	put(&in.parkedAt, t.Node, parking{at.count + 1, at.ids + t.ID})
-	in.parked.push(&t.place, t)
+// schedule has a token take a step in its turn.
+func (in *Instance) schedule(t *Token) {
+	if ready := &in.lanes[t.frame.lane].ready; t.place.in != ready {
+		ready.push(&t.place, t)
+	}
 }
 
-func (in *Instance) unpark(t *Token) {
-	if t.place.in != &in.parked {
-		return
+// Path is the token's node, after those that embed it: call/step.
+func (t *Token) Path() string { return t.frame.prefix + t.Node.ID }
+
+// visible returns the branch's variables, and then those of the branches that embed it.
+func (h *heritage) visible() variables {
+	if h.frame.outer == nil {
+		return h.variables
 	}
-	t.place.remove()
-	if at := in.parkedAt[t.Node]; at.count > 1 {
-		in.parkedAt[t.Node] = parking{at.count - 1, at.ids - t.ID}
-	} else {
-		delete(in.parkedAt, t.Node)
+	return slices.Concat(h.variables, h.frame.outer.visible())
+}
+
+// scopeItem returns the item that the token is, or runs inside, or nil.
+func (t *Token) scopeItem() *Token {
+	for t != nil && t.item == nil {
+		t = t.frame.outer
 	}
+	return t
 }
 
 // TokenID is a token's id outside its instance.
@@ -110,10 +125,10 @@ func (t *Token) From() string {
 	if t.via == nil {
 		return ""
 	}
-	return t.via.From.ID
+	return t.frame.prefix + t.via.From.ID
 }
 
-// variables are a branch's own. A write makes a copy, so tokens share them freely.
+// variables are a branch's own. The first of a name counts. A write makes a copy, so tokens share them freely.
 type variables []value.Member
 
 func (vs variables) index(name string) int {
@@ -129,9 +144,7 @@ func (vs variables) get(name string) value.JSON {
 
 func (vs variables) with(name string, v value.JSON) variables {
 	changed := append(make(variables, 0, len(vs)+1), vs...)
-	if i := vs.index(name); i >= 0 {
-		changed = slices.Delete(changed, i, i+1)
-	}
+	changed = slices.DeleteFunc(changed, func(m value.Member) bool { return m.Name == name })
 	if v != value.Unset {
 		changed = append(changed, value.Member{Name: name, Value: v})
 	}

@@ -16,8 +16,8 @@ type Writer struct {
 }
 
 type request struct {
-	commit *Commit
-	done   chan error
+	write Write
+	done  chan error
 }
 
 // A batch takes no further commit once it has this many, or this many bytes.
@@ -31,8 +31,8 @@ func NewWriter(store Store) *Writer { return &Writer{store: store} }
 
 // Commit returns once the commit is durable, or with its refusal. After any
 // other error it is unknown whether it was written.
-func (w *Writer) Commit(commit *Commit) error {
-	r := &request{commit, make(chan error, 1)}
+func (w *Writer) Commit(write Write) error {
+	r := &request{write, make(chan error, 1)}
 	w.mu.Lock()
 	w.queue = append(w.queue, r)
 	idle := !w.writing
@@ -60,7 +60,7 @@ func (w *Writer) take() []*request {
 	defer w.mu.Unlock()
 	count, bytes := 0, 0
 	for count < len(w.queue) && count < batchCommits && bytes < batchBytes {
-		bytes += w.queue[count].commit.size()
+		bytes += w.queue[count].write.size()
 		count++
 	}
 	if w.writing = count > 0; !w.writing {
@@ -72,11 +72,11 @@ func (w *Writer) take() []*request {
 }
 
 func (w *Writer) write(batch []*request) {
-	commits := make([]*Commit, len(batch))
+	writes := make([]Write, len(batch))
 	for i, r := range batch {
-		commits[i] = r.commit
+		writes[i] = r.write
 	}
-	refusals, err := w.store.Commit(context.Background(), commits)
+	refusals, err := w.store.Commit(context.Background(), writes)
 	for i, r := range batch {
 		switch {
 		case err == nil:
@@ -84,7 +84,7 @@ func (w *Writer) write(batch []*request) {
 		case len(batch) == 1:
 			r.done <- err
 		default:
-			r.done <- w.writeAlone(r.commit, err)
+			r.done <- w.writeAlone(r.write, err)
 		}
 	}
 }
@@ -92,21 +92,10 @@ func (w *Writer) write(batch []*request) {
 // writeAlone tries a commit of a batch that failed, so that one that cannot be
 // written does not fail the others. If it is refused, the batch may have been
 // written after all, so the outcome stays unknown.
-func (w *Writer) writeAlone(commit *Commit, batchErr error) error {
-	refusals, err := w.store.Commit(context.Background(), []*Commit{commit})
+func (w *Writer) writeAlone(write Write, batchErr error) error {
+	refusals, err := w.store.Commit(context.Background(), []Write{write})
 	if err == nil && refusals[0] != nil {
 		return batchErr
 	}
 	return err
-}
-
-func (c *Commit) size() int {
-	size := 0
-	for _, record := range c.Records {
-		size += len(record.Events)
-	}
-	if c.Snapshot != nil {
-		size += len(c.Snapshot.State)
-	}
-	return size
 }

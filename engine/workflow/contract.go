@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -49,4 +50,25 @@ func (f *Field) fits(v value.JSON) bool {
 
 func (f *Field) misfit(v value.JSON) string {
 	return fmt.Sprintf("must be of type %s, and is the %s %s", strings.Join(f.Types, " or "), v.Type(), v.Brief())
+}
+
+// Seed returns the workflow's own values for the names that lookup does not
+// give, and what is then wrong with its inputs.
+func (w *Workflow) Seed(lookup func(name string) value.JSON) (seeds []value.Member, faults []string) {
+	var seeded map[string]value.JSON
+	supply := func(name string, v value.JSON) {
+		if v == value.Unset || lookup(name) != value.Unset || seeded[name] != value.Unset {
+			return
+		} else if seeded == nil {
+			seeded = map[string]value.JSON{}
+		}
+		seeded[name], seeds = v, append(seeds, value.Member{Name: name, Value: v})
+	}
+	for _, input := range w.Inputs {
+		supply(input.Name, input.Default)
+	}
+	for _, m := range w.Variables {
+		supply(m.Name, m.Value)
+	}
+	return seeds, w.Inputs.Check(func(name string) value.JSON { return cmp.Or(seeded[name], lookup(name)) })
 }

@@ -49,8 +49,22 @@ func Parse(root *document.Node, plugins Plugins, problems *document.Problems) *W
 		return nil
 	}
 	slices.Sort(p.w.NamedConditions)
-	p.w.link()
+	if err := p.w.link(); err != nil {
+		root.Errorf("%v", err)
+		return nil
+	}
 	return p.w
+}
+
+// ParseName reads only the name of a workflow.
+func ParseName(root *document.Node) string {
+	root.Require("workflow")
+	written := root.Find("workflow").Value
+	name := written.Text()
+	if err := checkID(name); err != nil && written != nil {
+		written.Errorf("%q cannot be a workflow's name: %v", value.Shorten(name, 60), err)
+	}
+	return name
 }
 
 func (p *parser) workflow(root *document.Node) {
@@ -58,16 +72,17 @@ func (p *parser) workflow(root *document.Node) {
 		root.Errorf(`a workflow is a map with the keys "workflow" and "nodes"`)
 		return
 	}
-	f := root.Fields("workflow", "description", "label", "nodes", "inputs", "outputs", "variables", "on_failure", "layout")
+	f := root.Fields("workflow", "description", "label", "nodes", "inputs", "outputs", "variables", "on_failure", "on_cancel",
+		"on_message", "callable_as", "execution", "timezone", "triggers", "retention", "layout")
 	w := p.w
-	root.Require("workflow", "nodes")
-	w.Name = f["workflow"].Text()
-	if err := checkID(w.Name); err != nil && f["workflow"] != nil {
-		f["workflow"].Errorf("%q cannot be a workflow's name: %v", value.Shorten(w.Name, 60), err)
-	}
+	root.Require("nodes")
+	w.Name = ParseName(root)
 	w.Description = f["description"].Text()
 	w.Label = template(f["label"])
 	w.FailOnFailure = f["on_failure"].Choice("incident", "fail") == "fail"
+	w.CallableAs = CallableAs(f["callable_as"].Choice(string(AsAny), string(AsTopLevel), string(AsSubprocess)))
+	w.Queued = f["execution"].Choice("synchronous", "queued") == "queued"
+	w.Timezone, w.Retention = parseTimezone(f["timezone"]), parseRetention(f["retention"])
 	w.Inputs = contract(f["inputs"], false)
 	for _, outcome := range f["outputs"].Entries() {
 		if w.Outputs == nil {
@@ -75,14 +90,21 @@ func (p *parser) workflow(root *document.Node) {
 		}
 		w.Outputs[outcome.Name] = contract(outcome.Value, true)
 	}
+	w.Variables = variablesOf(f["variables"])
 	for _, variable := range f["variables"].Entries() {
-		report(variable.Key, CheckVariable(variable.Name))
-		w.Variables = append(w.Variables, value.Member{Name: variable.Name, Value: variable.Value.JSON()})
 		p.checkStartingValue(variable)
 	}
-	slices.SortFunc(w.Variables, func(a, b value.Member) int { return cmp.Compare(a.Name, b.Name) })
 	if f["nodes"] != nil && p.nodes(root.Find("nodes")) {
 		p.checkOutputs(f["outputs"])
+	}
+	w.OnCancel = p.target(f["on_cancel"])
+	for _, listener := range f["on_message"].Each() {
+		w.OnMessage = append(w.OnMessage, p.listener(listener))
+	}
+	for _, trigger := range f["triggers"].Each() {
+		if w.Triggers = append(w.Triggers, p.trigger(trigger)); w.CallableAs == AsSubprocess {
+			trigger.Errorf("the workflow is callable_as subprocess, so no trigger can start it")
+		}
 	}
 }
 
@@ -97,7 +119,9 @@ func (p *parser) checkStartingValue(variable document.Entry) {
 func (p *parser) checkOutputs(outputs *document.Node) {
 	var given []string
 	for _, node := range p.w.Nodes {
-		if node.Task == nil || ParsePluginName(node.Task.Name).Module != "" {
+		if isCore(node.Type) {
+			continue
+		} else if node.Task == nil || ParsePluginName(node.Task.Name).Module != "" {
 			return // not known: another module's task may end with any outcome
 		} else if node.Task.Ends {
 			given = append(given, cmp.Or(node.Task.Config.At("outcome").Text(), node.ID))

@@ -43,7 +43,7 @@ func (p *parser) typeKnown(written *document.Node, node *Node) bool {
 	if given == nil {
 		return written.Lacks("type")
 	}
-	return given.Text() != "" && (node.Task != nil || p.plugins.Has(abi.KindTask, node.Type))
+	return given.Text() != "" && (node.Task != nil || isCore(node.Type) || p.plugins.Has(abi.KindTask, node.Type))
 }
 
 func (p *parser) node(entry document.Entry) *Node {
@@ -51,13 +51,24 @@ func (p *parser) node(entry document.Entry) *Node {
 		entry.Key.Errorf("%q cannot be a node's id: %v", value.Shorten(entry.Name, 60), err)
 	}
 	entry.Value.ExpectMap("{type: wait, next: done}")
-	f := entry.Value.Fields("type", "config", "label", "next", "join", "split", "collect", "status")
+	f := entry.Value.Fields("type", "config", "label", "next", "join", "split", "collect", "status",
+		"for_each", "timers", "retry", "compensate")
 	node := &Node{
 		ID: entry.Name, Type: cmp.Or(shortText(f["type"]), defaultType),
 		Label: f["label"].Text(), Status: shortText(f["status"]),
+		Retry: parseRetry(f["retry"]), Compensate: p.target(f["compensate"]),
+	}
+	var given []string // the outcomes that the node can have besides its task's and its join's
+	node.ForEach, given = p.forEach(f["for_each"])
+	if node.Type == SubprocessType {
+		node.Subprocess = parseSubprocess(entry.Value, f["config"])
 	}
 	for _, flow := range f["next"].Each() {
-		node.Flows = append(node.Flows, p.flow(flow))
+		node.Flows = append(node.Flows, p.flow(flow, node))
+	}
+	for _, written := range f["timers"].Each() {
+		timer, outcomes := p.timer(written, node)
+		node.Timers, given = append(node.Timers, timer), append(given, outcomes...)
 	}
 	for _, collect := range f["collect"].Each() {
 		node.Collect = append(node.Collect, parseCollect(collect))
@@ -78,13 +89,21 @@ func (p *parser) node(entry document.Entry) *Node {
 		node.OpensPass = gateway.OpensPass && len(node.Flows) > 1
 	}
 	var taskSetup, joinSetup, splitSetup *abi.Setup
-	if f["config"].Sound() && (f["type"] == nil && entry.Value.Lacks("type") || f["type"].Text() != "") {
+	if node.Type == CompensateType && task.Config != "{}" {
+		f["config"].Errorf("compensate takes no config")
+	}
+	if !isCore(node.Type) && f["config"].Sound() && (f["type"] == nil && entry.Value.Lacks("type") || f["type"].Text() != "") {
 		node.Task, taskSetup = p.check(task, typeAt, cmp.Or(f["config"], typeAt))
 	}
 	node.Join, joinSetup = p.use(abi.KindJoin, cmp.Or(f["join"].JSON(), join), cmp.Or(f["join"], typeAt))
 	node.Split, splitSetup = p.use(abi.KindSplit, cmp.Or(f["split"].JSON(), split), cmp.Or(f["split"], typeAt))
 	if taskSetup != nil && joinSetup != nil {
-		checkFlows(node, f["next"], taskSetup, joinSetup)
+		checkFlows(node, f["next"], taskSetup, append(given, joinSetup.Outcomes...))
+	}
+	for _, key := range []string{"for_each", "timers", "compensate"} {
+		if f[key] != nil && node.Ends() {
+			entry.Value.Find(key).Key.Errorf("%s ends its branch, so it takes no %s", node.Type, key)
+		}
 	}
 	if splitSetup != nil {
 		checkTargets(node, cmp.Or(f["split"], typeAt), splitSetup)
@@ -92,10 +111,16 @@ func (p *parser) node(entry document.Entry) *Node {
 	return node
 }
 
-func (p *parser) flow(written *document.Node) *Flow {
+func isCore(nodeType string) bool { return nodeType == SubprocessType || nodeType == CompensateType }
+
+func (p *parser) flow(written *document.Node, node *Node) *Flow {
 	flow, to := new(Flow), written
 	if written.IsMap() {
-		f := written.Fields("to", "when", "outcome", "else")
+		f := written.Fields("to", "when", "outcome", "else", "output")
+		if call := node.Subprocess; f["output"] != nil && (call == nil || call.Embedded || call.Async || node.ForEach != nil) {
+			written.Find("output").Key.Errorf("only a flow from a subprocess that waits for one separate child has an output")
+		}
+		flow.Output = parseMappings(f["output"])
 		written.Require("to")
 		to, flow.Else = f["to"], f["else"].Bool()
 		if when := f["when"]; when != nil {
@@ -110,14 +135,26 @@ func (p *parser) flow(written *document.Node) *Flow {
 			f["outcome"].Errorf("the list of outcomes is empty; name one, or leave the key out")
 		}
 	}
-	if flow.Target = shortText(to); flow.Target != "" && !p.known[flow.Target] {
-		suggestion := ""
-		if p.suggestions--; p.suggestions >= 0 {
-			suggestion = document.SuggestOrList(flow.Target, p.ids)
-		}
-		to.Errorf("unknown node %q%s", flow.Target, suggestion)
-	}
+	flow.Target = p.target(to)
 	return flow
+}
+
+// target reads the id of a node that must exist.
+func (p *parser) target(written *document.Node) string {
+	id := shortText(written)
+	p.checkNode(id, written)
+	return id
+}
+
+func (p *parser) checkNode(id string, at *document.Node) {
+	if id == "" || p.known[id] || len(p.known) == 0 {
+		return
+	}
+	suggestion := ""
+	if p.suggestions--; p.suggestions >= 0 {
+		suggestion = document.SuggestOrList(id, p.ids)
+	}
+	at.Errorf("unknown node %q%s", id, suggestion)
 }
 
 func parseCollect(written *document.Node) Collect {
@@ -125,7 +162,7 @@ func parseCollect(written *document.Node) Collect {
 	f := written.Fields("from", "into", "distinct", "completion_scope")
 	collect := Collect{
 		From: abi.ParsePath(f["from"].Text()), Into: f["into"].Text(), Distinct: f["distinct"].Bool(),
-		Scope: abi.Scope(f["completion_scope"].Choice(string(abi.ScopeInstance), string(abi.ScopeToken))),
+		Scope: parseScope(f["completion_scope"]),
 	}
 	written.Require("from", "into")
 	report(f["from"], checkPath(collect.From))
@@ -142,78 +179,4 @@ func shortText(written *document.Node) string {
 		written.Errorf("this cannot be empty")
 	}
 	return text
-}
-
-// use reads and checks a plugin that is written at a node of the document.
-func (p *parser) use(kind abi.Kind, written value.JSON, at *document.Node) (*Use, *abi.Setup) {
-	if !at.Sound() {
-		return nil, nil
-	}
-	use, err := ReadUse(kind, written, p.named)
-	if err != nil {
-		at.Errorf("%v", err)
-		return nil, nil
-	}
-	return p.check(use, at.Nearest([]string{"type"}), at)
-}
-
-func (p *parser) check(use *Use, nameAt, configAt *document.Node) (*Use, *abi.Setup) {
-	if !p.plugins.Has(use.Kind, use.Name) {
-		nameAt.Errorf("%v", UnknownPlugin(use, p.plugins.Names(use.Kind)))
-		return nil, nil
-	}
-	setup, faults := p.plugins.Check(use, p.named)
-	for _, fault := range faults {
-		at := configAt.Nearest(fault.Path)
-		cmp.Or(at.Find(fault.Key).Key, at).Errorf("%s", fault.Message)
-	}
-	if len(faults) > 0 {
-		return nil, nil
-	}
-	use.Shape = ShapeOf(setup)
-	return use, setup
-}
-
-// named settles whether a condition's text is a plugin's name, and records that it is.
-func (p *parser) named(text string) bool {
-	if ParsePluginName(text).Module == "" || !p.plugins.Has(abi.KindCondition, text) {
-		return false
-	}
-	if !slices.Contains(p.w.NamedConditions, text) {
-		p.w.NamedConditions = append(p.w.NamedConditions, text)
-	}
-	return true
-}
-
-// checkFlows finds flows that the node's task can never take.
-func checkFlows(node *Node, next *document.Node, task, join *abi.Setup) {
-	given := slices.Concat(task.Outcomes, join.Outcomes, []string{abi.OutcomeFailed})
-	for i, written := range next.Each() {
-		outcomes := node.Flows[i].Outcomes
-		if task.Ends && !slices.Equal(outcomes, []string{abi.OutcomeFailed}) {
-			written.Errorf("%s ends its branch, so no token would take this flow", node.Type)
-		}
-		for _, outcome := range outcomes {
-			if len(task.Outcomes) > 0 && !slices.Contains(given, outcome) {
-				written.Nearest([]string{"outcome"}).Errorf("%s never gives the outcome %q%s",
-					node.Type, outcome, document.SuggestOrList(outcome, given))
-			}
-		}
-	}
-}
-
-func checkTargets(node *Node, at *document.Node, split *abi.Setup) {
-	if len(split.Targets) == 0 {
-		return
-	}
-	targets := make([]string, len(node.Flows))
-	for i, flow := range node.Flows {
-		targets[i] = flow.Target
-	}
-	slices.Sort(targets)
-	for _, target := range split.Targets {
-		if _, found := slices.BinarySearch(targets, target); !found {
-			at.Errorf("the split names %q, and %s has no flow to it%s", target, node.ID, document.SuggestOrList(target, targets))
-		}
-	}
 }

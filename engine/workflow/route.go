@@ -24,6 +24,12 @@ func (n *Node) Route(outcome string, strict bool) Route {
 	return *named
 }
 
+// RouteWithConditions is Route for a strict outcome that flows with a when, and no outcome, may take too.
+func (n *Node) RouteWithConditions(outcome string) Route {
+	conditional := slices.DeleteFunc(slices.Clone(n.plain[0]), func(f *Flow) bool { return f.When == nil })
+	return append(slices.Clone(n.Route(outcome, true)), conditional)
+}
+
 // Targets returns the targets of some of the node's flows, as a JSON list.
 func (n *Node) Targets(flows []int) value.JSON {
 	if len(flows) == len(n.Flows) && n.targets != value.Unset {

@@ -13,6 +13,7 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -35,13 +36,30 @@ type Workflow struct {
 	Variables []value.Member      `json:"variables,omitempty"`
 	// FailOnFailure makes a failed step that no flow handles fail the instance.
 	FailOnFailure bool `json:"fail_on_failure,omitempty"`
+	// OnCancel is the node at which clean-up starts.
+	OnCancel   string     `json:"on_cancel,omitempty"`
+	OnMessage  []Listener `json:"on_message,omitempty"`
+	Triggers   []*Trigger `json:"triggers,omitempty"`
+	CallableAs CallableAs `json:"callable_as"`
+	// Queued has a command return once it is durable, before the steps that follow from it.
+	Queued   bool   `json:"queued,omitempty"`
+	Timezone string `json:"timezone,omitempty"`
+	// Retention is how long ended instances are kept, by state, as ParseKeep reads it.
+	Retention map[string]string `json:"retention,omitempty"`
 	// Nodes are sorted by id, so the order in which they were written is not content.
 	Nodes []*Node `json:"nodes"`
 	// NamedConditions are the texts that were taken for a plugin's name, and not
 	// for an expression. A module that is added later changes no text's meaning.
 	NamedConditions []string `json:"named_conditions,omitempty"`
 
-	Start *Node `json:"-"`
+	// Owner and Version say where it is stored. Whoever stores or loads it sets them.
+	Owner   string `json:"-"`
+	Version int    `json:"-"`
+	// Bindings is where whoever runs it keeps its uses bound to plugins.
+	Bindings sync.Map `json:"-"`
+
+	Start *Node          `json:"-"`
+	Zone  *time.Location `json:"-"`
 	// Uses are all the workflow's uses of plugins, by Use.Index.
 	Uses []*Use `json:"-"`
 
@@ -58,15 +76,23 @@ type Node struct {
 	Label  string `json:"label,omitempty"`
 	Status string `json:"status,omitempty"`
 	Join   *Use   `json:"join"`
-	Task   *Use   `json:"task"`
-	Split  *Use   `json:"split"`
+	// Task is nil for a subprocess and for compensate.
+	Task  *Use `json:"task,omitempty"`
+	Split *Use `json:"split"`
 	// OpensPass begins a pass even when one token leaves.
-	OpensPass bool      `json:"opens_pass,omitempty"`
-	Collect   []Collect `json:"collect,omitempty"`
-	Flows     []*Flow   `json:"flows,omitempty"`
+	OpensPass  bool        `json:"opens_pass,omitempty"`
+	Collect    []Collect   `json:"collect,omitempty"`
+	Flows      []*Flow     `json:"flows,omitempty"`
+	Timers     []*Timer    `json:"timers,omitempty"`
+	Retry      *Retry      `json:"retry,omitempty"`
+	ForEach    *ForEach    `json:"for_each,omitempty"`
+	Subprocess *Subprocess `json:"subprocess,omitempty"`
+	// Compensate is the node that undoes this one's step.
+	Compensate string `json:"compensate,omitempty"`
 
-	Index    int     `json:"-"`
-	Incoming []*Flow `json:"-"`
+	Workflow *Workflow `json:"-"`
+	Index    int       `json:"-"`
+	Incoming []*Flow   `json:"-"`
 	routes   map[string]*Route
 	plain    Route
 	targets  value.JSON // of all the flows
@@ -75,12 +101,17 @@ type Node struct {
 // Counts reports whether the node's join counts tokens, or lets each pass alone.
 func (n *Node) Counts() bool { return !n.Join.Uncounted }
 
+// Ends reports whether the node's task always ends its branch.
+func (n *Node) Ends() bool { return n.Task != nil && n.Task.Ends }
+
 // Flow leads from one node to another.
 type Flow struct {
 	Target   string   `json:"to"`
 	When     *Use     `json:"when,omitempty"`
 	Outcomes []string `json:"outcomes,omitempty"`
 	Else     bool     `json:"else,omitempty"`
+	// Output is applied after that of its subprocess node.
+	Output []Mapping `json:"output,omitempty"`
 
 	From *Node `json:"-"`
 	To   *Node `json:"-"`
@@ -91,23 +122,15 @@ type Flow struct {
 
 // Collect gathers one value from each branch that a join brings together.
 type Collect struct {
-	From     abi.Path  `json:"from"`
-	Into     string    `json:"into"`
-	Distinct bool      `json:"distinct,omitempty"`
-	Scope    abi.Scope `json:"scope"`
+	From     abi.Path `json:"from"`
+	Into     string   `json:"into"`
+	Distinct bool     `json:"distinct,omitempty"`
+	// Scope is empty for the default.
+	Scope abi.Scope `json:"scope,omitempty"`
 }
 
 // Node returns the node with that id, or nil.
 func (w *Workflow) Node(id string) *Node { return w.byID[id] }
-
-// NodeIDs returns every node's id, sorted.
-func (w *Workflow) NodeIDs() []string {
-	ids := make([]string, len(w.Nodes))
-	for i, node := range w.Nodes {
-		ids[i] = node.ID
-	}
-	return ids
-}
 
 // Encode returns the form that is stored, and a digest that is the same for the
 // same content, however its keys were ordered.
@@ -126,16 +149,15 @@ func Decode(stored []byte) (*Workflow, error) {
 	if err := json.Unmarshal(stored, w); err != nil {
 		return nil, fmt.Errorf("reading a stored workflow: %w", err)
 	}
-	w.link()
-	return w, nil
+	return w, w.link()
 }
 
 // link derives the graph. Every flow's target exists.
-func (w *Workflow) link() {
+func (w *Workflow) link() (err error) {
 	slices.SortFunc(w.Nodes, func(a, b *Node) int { return cmp.Compare(a.ID, b.ID) })
 	w.byID = make(map[string]*Node, len(w.Nodes))
 	for i, node := range w.Nodes {
-		node.Index, w.byID[node.ID] = i, node
+		node.Workflow, node.Index, w.byID[node.ID] = w, i, node
 		if node.Type == startType {
 			w.Start = node
 		}
@@ -149,8 +171,19 @@ func (w *Workflow) link() {
 			flow.To.Incoming = append(flow.To.Incoming, flow)
 			w.index(alike, node, &flow.When)
 		}
+		for _, timer := range node.Timers {
+			w.index(alike, node, &timer.Deadline, &timer.Action)
+		}
+		if each := node.ForEach; each != nil {
+			w.index(alike, node, &each.In, &each.Join)
+		}
 		node.linkRoutes()
 	}
+	for _, trigger := range w.Triggers {
+		w.index(alike, w.Start, &trigger.Cron)
+	}
+	w.Zone, err = time.LoadLocation(w.Timezone)
+	return err
 }
 
 // index numbers uses. Those that are alike become one, which is configured once.

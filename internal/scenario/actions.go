@@ -18,10 +18,11 @@ func startStep(written *document.Node, _ *parsing) action {
 	}
 	tenant, name := f["tenant"].Text(), f["as"].Text()
 	return action{run: func(ctx context.Context, w *world, _ string) error {
-		instance, err := w.Start(api.WithTenant(ctx, tenant), request)
+		instance, err := w.Start(w.in(ctx, tenant), request)
 		if err != nil {
 			return err
 		}
+		w.newest = max(w.newest, instance.ID)
 		if w.last = (&subject{instance.ID, tenant}); name != "" {
 			w.named[name] = w.last
 		}
@@ -63,10 +64,10 @@ func signalStep(written *document.Node, _ *parsing) action {
 }
 
 func cancelStep(written *document.Node, _ *parsing) action {
-	f := written.Fields("node", "nth")
-	node, nth := f["node"].Text(), f["nth"].Count()
+	f := written.Fields("node", "nth", "force")
+	node, nth, force := f["node"].Text(), f["nth"].Count(), f["force"].Bool()
 	return action{onInstance: true, run: func(ctx context.Context, w *world, id string) error {
-		request := api.CancelRequest{Instance: id, Node: node}
+		request := api.CancelRequest{Instance: id, Node: node, Force: force}
 		if f["nth"] != nil {
 			instance, err := w.Instance(ctx, id)
 			if err != nil {
@@ -108,9 +109,8 @@ func resolveStep(written *document.Node, _ *parsing) action {
 
 func advanceStep(written *document.Node, _ *parsing) action {
 	span := parseDuration(written)
-	return action{run: func(_ context.Context, w *world, _ string) error {
-		w.now.Store(new(span.After(w.clock())))
-		return nil
+	return action{run: func(ctx context.Context, w *world, _ string) error {
+		return w.runUntil(ctx, span.After(w.clock()))
 	}}
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -43,12 +44,17 @@ var expectations = map[string]expectation{
 		}
 		return *in.Outcome
 	}),
-	"waiting":   tokens(func(in *api.Instance) []api.Token { return in.Waiting }),
-	"joining":   tokens(func(in *api.Instance) []api.Token { return in.Joining }),
-	"variables": expectVariables,
-	"unset":     expectUnset,
-	"incidents": expectIncidents,
-	"visits":    perNode((*world).visits),
+	"waiting":       tokens(func(in *api.Instance) []api.Token { return in.Waiting }),
+	"joining":       tokens(func(in *api.Instance) []api.Token { return in.Joining }),
+	"variables":     expectVariables,
+	"unset":         expectUnset,
+	"incidents":     expectIncidents,
+	"visits":        perNode("entered"),
+	"children":      perNode("launched"),
+	"notifications": perNode("emitted"),
+	"statuses":      expectStatuses,
+	"emitted":       expectEmitted,
+	"instances":     expectInstances,
 }
 
 func expectStep(written *document.Node, _ *parsing) action {
@@ -62,10 +68,14 @@ func expectStep(written *document.Node, _ *parsing) action {
 	if len(written.Entries()) == 0 {
 		written.Errorf("this expects nothing")
 	}
-	return action{onInstance: true, checks: true, run: func(ctx context.Context, w *world, id string) (err error) {
+	onInstance := len(written.Entries()) != 1 || written.Find("instances").Key == nil
+	return action{onInstance: onInstance, checks: true, run: func(ctx context.Context, w *world, id string) (err error) {
 		i := inspection{world: w}
-		if i.instance, err = w.Instance(ctx, id); err != nil {
-			return err
+		// Counting instances needs none, and the one that was started last may have been deleted.
+		if onInstance {
+			if i.instance, err = w.Instance(ctx, id); err != nil {
+				return err
+			}
 		}
 		for _, check := range checks {
 			if err := check(ctx, &i); err != nil {
@@ -74,7 +84,7 @@ func expectStep(written *document.Node, _ *parsing) action {
 		}
 		if len(i.differences) == 0 {
 			return nil
-		} else if written.Find("incidents").Key == nil && len(i.instance.Incidents) > 0 {
+		} else if onInstance && written.Find("incidents").Key == nil && len(i.instance.Incidents) > 0 {
 			i.differences = append(i.differences, listIncidents("the instance has the incidents", i.instance.Incidents))
 		}
 		return &Failure{Differences: i.differences}
@@ -143,30 +153,29 @@ func expectUnset(key string, written *document.Node) check {
 	}
 }
 
-// perNode expects a count for each node that is listed. A node that the workflow
+// perNode expects a count of one kind of event for each node that is listed. A node that the workflow
 // lacks is a difference, or else a misspelled one would always count 0.
-func perNode(count func(*world, context.Context, string) (map[string]int, error)) expectation {
+func perNode(kind string) expectation {
 	return func(key string, written *document.Node) check {
 		entries, expected := notEmpty(written, written.Entries()), map[string]int{}
 		for _, entry := range entries {
 			expected[entry.Name] = entry.Value.Count()
 		}
 		return func(ctx context.Context, i *inspection) error {
-			found, err := count(i.world, ctx, i.instance.ID)
+			events, err := i.events(ctx, i.instance.ID, kind)
 			if err != nil {
 				return err
 			}
-			definition, err := i.Definition(ctx, i.instance.Workflow, i.instance.Version)
-			if err != nil {
-				return err
-			}
-			var ids []string
-			for _, node := range definition.Nodes {
-				ids = append(ids, node.ID)
+			found := map[string]int{}
+			for _, event := range events {
+				found[event.Node]++
 			}
 			for _, entry := range entries {
-				if node := entry.Name; found[node] == 0 && !slices.Contains(ids, node) {
-					i.differences = append(i.differences, fmt.Sprintf("%s: there is no node %q%s", key, node, document.Suggest(node, ids)))
+				node := entry.Name
+				if exists, others, err := i.hasNode(ctx, i.instance.Workflow, i.instance.Version, node); err != nil {
+					return err
+				} else if !exists {
+					i.differences = append(i.differences, fmt.Sprintf("%s: there is no node %q%s", key, node, document.Suggest(path.Base(node), others)))
 				} else if found[node] != expected[node] {
 					i.differs(key+"."+node, expected[node], found[node])
 				}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/braid-engine/braid/api"
+	"github.com/braid-engine/braid/engine"
 	"github.com/braid-engine/braid/internal/document"
 )
 
@@ -14,7 +15,10 @@ import (
 type step struct {
 	at document.Position
 	action
-	of string
+	of, user string
+	// in are the nodes whose children lead to the step's instance. nthChild is for the last, and negative for its last child.
+	in       []string
+	nthChild int
 	// refusal is text that the step's error must contain, if it is to be refused.
 	refusal *string
 }
@@ -37,14 +41,22 @@ type parsing struct {
 var actions = map[string]func(*document.Node, *parsing) action{
 	"start": startStep, "signal": signalStep, "cancel": cancelStep, "resolve": resolveStep,
 	"advance": advanceStep, "restart": restartStep, "deploy": deployStep, "plugin": pluginStep,
+	"message": messageStep, "suspend": simpleStep((*engine.Engine).Suspend), "resume": simpleStep((*engine.Engine).Resume),
+	"job": jobStep, "http": httpStep, "fire": fireStep, "spawn": spawnStep, "workflow": workflowStep,
+	"hold": holdStep, "delete": deleteStep, "retention": retentionStep, "sweep": sweepStep,
 	"expect": expectStep,
 }
 
 func parseStep(written *document.Node, p *parsing) *step {
 	kinds := slices.Sorted(maps.Keys(actions))
 	before := len(*p.problems)
-	f := written.Fields(append(kinds, "of", "error")...)
-	s := &step{at: written.At, of: f["of"].Text()}
+	f := written.Fields(append(kinds, "of", "in", "nth_child", "user", "error")...)
+	s := &step{at: written.At, of: f["of"].Text(), in: texts(f["in"]), nthChild: -1, user: f["user"].Text()}
+	if f["nth_child"] != nil {
+		if s.nthChild = f["nth_child"].Count(); f["in"] == nil {
+			f["nth_child"].Errorf("nth_child goes with in")
+		}
+	}
 	given := slices.DeleteFunc(slices.Clone(kinds), func(kind string) bool { return f[kind] == nil })
 	if len(given) != 1 {
 		if len(*p.problems) == before {
@@ -53,8 +65,10 @@ func parseStep(written *document.Node, p *parsing) *step {
 		return s
 	}
 	s.action = actions[given[0]](f[given[0]], p)
-	if f["of"] != nil && !s.onInstance {
-		f["of"].Errorf("%s acts on no instance, so it takes no of", given[0])
+	for _, key := range []string{"of", "in"} {
+		if f[key] != nil && !s.onInstance {
+			f[key].Errorf("%s acts on no instance, so it takes no %s", given[0], key)
+		}
 	}
 	if f["error"] != nil {
 		if s.refusal, s.checks = new(f["error"].Text()), true; *s.refusal == "" {
@@ -80,7 +94,16 @@ func (s *step) take(ctx context.Context, w *world) error {
 	default:
 		ctx, id = api.WithTenant(ctx, on.tenant), on.id
 	}
-	switch err := s.run(ctx, w, id); {
+	for i, node := range s.in {
+		nth, err := -1, error(nil)
+		if i == len(s.in)-1 {
+			nth = s.nthChild
+		}
+		if id, err = w.child(ctx, id, node, nth); err != nil {
+			return err
+		}
+	}
+	switch err := s.run(api.WithUser(ctx, s.user), w, id); {
 	case err != nil && api.CodeOf(err) == "":
 		return err
 	case err != nil && s.refusal == nil:
@@ -90,5 +113,5 @@ func (s *step) take(ctx context.Context, w *world) error {
 	case err == nil && s.refusal != nil:
 		return failf("error: expected the step to be refused with %q, and it was not", *s.refusal)
 	}
-	return w.Settle(ctx)
+	return w.runUntil(ctx, w.clock())
 }

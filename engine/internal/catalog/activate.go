@@ -12,6 +12,8 @@ import (
 	"github.com/braid-engine/braid/engine/kernel"
 	"github.com/braid-engine/braid/engine/store"
 	"github.com/braid-engine/braid/engine/workflow"
+	"github.com/braid-engine/braid/host"
+	"github.com/braid-engine/braid/internal/value"
 )
 
 // checkActivations refuses modules that would break a workflow version that can
@@ -20,19 +22,15 @@ func (d *deployment) checkActivations(ctx context.Context) error {
 	if len(d.request.Modules) == 0 {
 		return nil
 	}
-	refs, err := d.liveVersions(ctx)
+	inUse, err := d.inUse(ctx, true, func(row *store.Workflow) bool { return d.owner == store.Shared || row.Owner == d.owner })
 	if err != nil {
 		return err
 	}
 	var broken []string
-	for _, ref := range refs {
-		v, err := d.catalog.Version(ctx, ref)
-		if err != nil {
-			return err
-		}
+	for _, v := range inUse {
 		for _, use := range v.Uses {
 			if err := d.checkUse(v, use); err != nil {
-				broken = append(broken, fmt.Sprintf("\n  %s version %d, at %s: %v", ref.Name, ref.Version, v.FirstUser(use).ID, err))
+				broken = append(broken, fmt.Sprintf("\n  %s: %v", placeOf(v.FirstUser(use)), err))
 			}
 		}
 	}
@@ -42,38 +40,19 @@ func (d *deployment) checkActivations(ctx context.Context) error {
 	return nil
 }
 
-// liveVersions lists the stored versions that this deploy's modules could be
-// used by, and that will be the latest afterwards or have a live instance.
-func (d *deployment) liveVersions(ctx context.Context) ([]store.WorkflowRef, error) {
-	refs, err := d.catalog.store.LiveWorkflows(ctx)
-	if err != nil {
-		return nil, cmp.Or(ctx.Err(), api.Errorf(api.Unavailable, "the running workflows cannot be read: %v", err))
-	}
-	for key, w := range d.before.latest {
-		if d.next.latest[key].Version == w.Version {
-			refs = append(refs, w.WorkflowRef)
-		}
-	}
-	refs = slices.DeleteFunc(refs, func(ref store.WorkflowRef) bool { return d.owner != store.Shared && ref.Owner != d.owner })
-	slices.SortFunc(refs, func(a, b store.WorkflowRef) int {
-		return cmp.Or(cmp.Compare(a.Owner, b.Owner), cmp.Compare(a.Name, b.Name), a.Version-b.Version)
-	})
-	return slices.Compact(refs), nil
-}
-
-func (d *deployment) checkUse(v *Version, use *workflow.Use) error {
+func (d *deployment) checkUse(v *workflow.Workflow, use *workflow.Use) error {
 	// A built-in plugin reaches another module only by a name in its config.
 	if workflow.ParsePluginName(use.Name).Module == "" && !slices.ContainsFunc(d.result.Modules, func(m api.Module) bool {
 		return strings.Contains(string(use.Config), m.Name+".") || strings.Contains(string(use.Config), `\u`)
 	}) {
 		return nil
 	}
-	tenant := cmp.Or(v.Ref.Owner, d.tenant)
-	after, err := (&scope{d.catalog, d.modules, v.Ref.Owner, tenant}).deployed(v.Workflow, use, "", true)
-	before, errBefore := (&scope{d.catalog, d.before.modules, v.Ref.Owner, tenant}).deployed(v.Workflow, use, "", false)
+	tenant := cmp.Or(v.Owner, d.tenant)
+	after, err := (&scope{d.catalog, d.modules, v.Owner, tenant}).deployed(v, use, "", true)
+	before, errBefore := (&scope{d.catalog, d.before.modules, v.Owner, tenant}).deployed(v, use, "", false)
 	switch {
 	case err == nil && errBefore == nil:
-		d.noteChanges(before, after, fmt.Sprintf("%s version %d, at %s", v.Name, v.Ref.Version, v.FirstUser(use).ID))
+		d.noteChanges(before, after, placeOf(v.FirstUser(use)))
 	case err != nil && errBefore != nil && err.Error() == errBefore.Error():
 		return nil // it is broken already, and must not bar every other module
 	}
@@ -84,6 +63,9 @@ func (d *deployment) checkUse(v *Version, use *workflow.Use) error {
 func (d *deployment) noteChanges(before, after *kernel.Plugin, place string) {
 	for i := range min(len(before.Conditions), len(after.Conditions)) {
 		d.noteChanges(before.Conditions[i], after.Conditions[i], place)
+	}
+	if before.Deadline != nil && after.Deadline != nil {
+		d.noteChanges(before.Deadline, after.Deadline, place)
 	}
 	i := slices.IndexFunc(d.result.Modules, func(m api.Module) bool { return m.Digest == after.Pin })
 	if i < 0 {
@@ -109,4 +91,40 @@ func readsOf(setup *abi.Setup) []string {
 		}
 	}
 	return reads
+}
+
+func (d *deployment) addModule(file api.File) error {
+	m := &module{owner: d.owner, digest: host.Digest(file.Content), addedAt: d.now}
+	d.catalog.pending.Store(m.digest, file.Content)
+	var err error
+	if m.Description, err = d.catalog.code(file.Name, AnyModule, m.digest).Describe(); err != nil {
+		return err
+	} else if m.isBuiltIn() {
+		return fmt.Errorf("the name %q is that of the built-in module; give this one another", m.Name)
+	} else if err := m.checkSchemas(); err != nil {
+		return err
+	}
+	// The limits for its name may be tighter than those that it was described under.
+	m.code = d.catalog.code(m.Name, m.Name, m.digest)
+	if _, err := m.code.Describe(); err != nil {
+		return err
+	}
+	f := d.modules.families[name{Owner: d.owner, Name: m.Name}]
+	if stored := f.version(m.Version); stored != nil && stored.digest != m.digest {
+		return fmt.Errorf("%s %s has been added already, with other bytes; a version never changes, so give this one a new version", m.Name, m.Version)
+	} else if stored != nil {
+		m = stored
+	}
+	description, err := value.Marshal(m.Description)
+	if err != nil {
+		return err
+	}
+	active := !d.request.Inactive || f.active == m
+	d.modules.add(m, active)
+	d.change.Modules = append(d.change.Modules, store.Module{
+		Owner: d.owner, Name: m.Name, Version: m.Version, Digest: m.digest,
+		Description: description, Active: active, AddedAt: m.addedAt, Bytes: file.Content,
+	})
+	d.result.Modules = append(d.result.Modules, m.describe(active))
+	return nil
 }

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"github.com/braid-engine/braid/abi"
 	"github.com/braid-engine/braid/engine/kernel"
@@ -90,7 +88,27 @@ func (b *binder) bind(use *workflow.Use, pin string, depth int) (*kernel.Plugin,
 		}
 		plugin.Conditions = append(plugin.Conditions, condition)
 	}
+	if len(plugin.Setup.Deadline) > 0 {
+		if plugin.Deadline, err = b.deadline(use.Kind, string(plugin.Setup.Deadline), depth+1); err != nil {
+			return nil, faultf("%s: %v", label, err)
+		}
+	}
 	return plugin, nil
+}
+
+func (b *binder) deadline(within abi.Kind, text string, depth int) (*kernel.Plugin, error) {
+	if within != abi.KindTask && within != abi.KindJoin {
+		return nil, errors.New("only a task or a join can have a deadline")
+	}
+	written, err := value.Parse(text)
+	if err != nil {
+		return nil, err
+	}
+	use, err := workflow.ReadDeadline(written)
+	if err != nil {
+		return nil, err
+	}
+	return b.bind(use, "", depth)
 }
 
 func (b *binder) condition(text string, depth int) (*kernel.Plugin, error) {
@@ -145,65 +163,16 @@ func (c *Catalog) configure(m *module, key configKey) (*configured, error) {
 	}
 	made := &configured{plugin, func(request []byte) (*kernel.Answer, error) {
 		text, err := plugin.Call(request)
-		if err != nil {
+		if fault, ok := errors.AsType[*host.Fault](err); ok && fault.Retryable {
+			return nil, &kernel.Failure{Code: kernel.CodeFault, Message: err.Error(), Retryable: true}
+		} else if err != nil {
 			return nil, err
 		}
 		return kernel.ParseAnswer(key.kind, &plugin.Setup, text)
 	}}
 	if cacheable(&plugin.Setup) {
-		made.call = c.answers.around(made.call)
+		made.call = c.answers.around(&plugin.Setup, made.call)
 	}
 	c.configured.Add(key, made)
 	return made, nil
-}
-
-// binding is a workflow's uses under one set of modules. Each is bound when a step first needs it.
-type binding struct {
-	scope
-	workflow *workflow.Workflow
-	active   []atomic.Pointer[kernel.Plugin]
-	pinned   sync.Map // pinnedUse → *kernel.Plugin
-}
-
-type pinnedUse struct {
-	index int
-	pin   string
-}
-
-// Plugins returns the versions that are active now, for a tenant's instances of
-// a workflow. Last is what it returned for them before, or nil.
-func (c *Catalog) Plugins(v *Version, tenant string, last kernel.Plugins) kernel.Plugins {
-	modules := c.current.Load().modules
-	if b, ok := last.(*binding); ok && b.modules == modules {
-		return b
-	} else if b, ok := v.bindings.Load(tenant); ok && b.(*binding).modules == modules {
-		return b.(*binding)
-	}
-	b := &binding{
-		scope: scope{c, modules, v.Ref.Owner, tenant}, workflow: v.Workflow,
-		active: make([]atomic.Pointer[kernel.Plugin], len(v.Uses)),
-	}
-	v.bindings.Store(tenant, b)
-	return b
-}
-
-// Bind implements kernel.Plugins.
-func (b *binding) Bind(use *workflow.Use, pin string) (*kernel.Plugin, error) {
-	if pin == "" {
-		if plugin := b.active[use.Index].Load(); plugin != nil {
-			return plugin, nil
-		}
-	} else if plugin, ok := b.pinned.Load(pinnedUse{use.Index, pin}); ok {
-		return plugin.(*kernel.Plugin), nil
-	}
-	plugin, err := b.deployed(b.workflow, use, pin, false)
-	if err != nil {
-		return nil, err
-	}
-	if pin == "" {
-		b.active[use.Index].Store(plugin)
-	} else {
-		b.pinned.Store(pinnedUse{use.Index, pin}, plugin)
-	}
-	return plugin, nil
 }

@@ -1,12 +1,11 @@
 // Package catalog holds the deployed workflows and modules. It checks and
-// publishes deployments, and binds a workflow's uses to the active plugins.
+// publishes changes to them, and binds a workflow's uses to the active plugins.
 package catalog
 
 import (
 	"cmp"
 	"context"
-	"maps"
-	"slices"
+	"errors"
 	"sync"
 	"sync/atomic"
 
@@ -17,7 +16,6 @@ import (
 	"github.com/braid-engine/braid/engine/store"
 	"github.com/braid-engine/braid/engine/workflow"
 	"github.com/braid-engine/braid/host"
-	"github.com/braid-engine/braid/internal/document"
 )
 
 // How many workflow versions, and configured plugins, are kept in memory.
@@ -34,34 +32,23 @@ type Catalog struct {
 
 	described  atomic.Pointer[module] // the built-in module, once it has been loaded
 	current    atomic.Pointer[revision]
-	deploying  sync.Mutex
+	changing   sync.Mutex
 	pending    sync.Map // digest → the bytes of a module that is being deployed
-	versions   *lru.Cache[store.WorkflowRef, *Version]
+	versions   *lru.Cache[versionKey, *workflow.Workflow]
 	configured *lru.Cache[configKey, *configured]
 	answers    answerCache
 }
 
-// revision is the catalog as of one deploy. It never changes.
-type revision struct {
-	number  int64
-	latest  map[name]store.Workflow
-	modules *moduleSet
-}
-
-type name struct{ owner, name string }
-
-// Version is one version of a workflow, ready to run.
-type Version struct {
-	*workflow.Workflow
-	Ref store.WorkflowRef
-
-	bindings sync.Map // tenant → *binding
+// versionKey has the digest, since a workflow that is deleted and deployed again has its numbers again.
+type versionKey struct {
+	store.WorkflowRef
+	digest string
 }
 
 // Open reads the catalog. Limits are by module name. No plugin is loaded until one is needed.
 func Open(ctx context.Context, s store.Store, h *host.Host, limits map[string]abi.Limits) (*Catalog, error) {
 	c := &Catalog{store: s, host: h, limits: limits}
-	c.versions, _ = lru.New[store.WorkflowRef, *Version](cachedVersions) // these fail only for a size below 1
+	c.versions, _ = lru.New[versionKey, *workflow.Workflow](cachedVersions) // these fail only for a size below 1
 	c.configured, _ = lru.New[configKey, *configured](cachedPlugins)
 	return c, c.reload(ctx)
 }
@@ -72,9 +59,16 @@ func (c *Catalog) reload(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	r := &revision{number: stored.Revision, latest: map[name]store.Workflow{}, modules: new(moduleSet).clone()}
+	r := &revision{number: stored.Revision, lineups: map[name]lineup{}, policies: stored.Policies, modules: new(moduleSet).clone()}
 	for _, w := range stored.Workflows {
-		r.latest[name{w.Owner, w.Name}] = w
+		l := r.lineups[name{Owner: w.Owner, Name: w.Name}]
+		l.versions = append(l.versions, w)
+		r.lineups[name{Owner: w.Owner, Name: w.Name}] = l
+	}
+	for _, standing := range stored.Standings {
+		l := r.lineups[standing.WorkflowName]
+		l.disabled, l.draft = standing.Disabled, standing.Draft
+		r.put(standing.WorkflowName, l)
 	}
 	for _, row := range stored.Modules {
 		m, err := c.storedModule(row)
@@ -87,35 +81,38 @@ func (c *Catalog) reload(ctx context.Context) error {
 	return nil
 }
 
-// visible returns the latest version of each workflow that a tenant can start: its own, or else a shared one.
-func (r *revision) visible(tenant string) map[string]store.Workflow {
-	visible := map[string]store.Workflow{}
-	for key, w := range r.latest {
-		if _, hidden := r.latest[name{tenant, key.name}]; key.owner == tenant || key.owner == store.Shared && !hidden {
-			visible[key.name] = w
+// change publishes what prepare makes of the current revision. If another engine
+// has changed the catalog since, it is prepared again.
+func (c *Catalog) change(ctx context.Context, prepare func(before *revision) (*revision, *store.CatalogChange, error)) error {
+	c.changing.Lock()
+	defer c.changing.Unlock()
+	defer c.pending.Clear()
+	for {
+		before := c.current.Load()
+		next, change, err := prepare(before)
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		change.Revision, next.number = before.number, before.number+1
+		if err = c.store.Publish(ctx, change); err == nil {
+			c.current.Store(next)
+			return nil
+		}
+		reloadErr := c.reload(context.WithoutCancel(ctx))
+		if reloadErr != nil || !errors.Is(err, store.ErrStale) || c.current.Load().number == before.number {
+			return api.Errorf(api.Unavailable, "the change may not have been stored: %v", errors.Join(err, reloadErr))
 		}
 	}
-	return visible
 }
 
-// Latest returns the version that a tenant starts by that name.
-func (c *Catalog) Latest(ctx context.Context, tenant, workflowName string) (*Version, error) {
-	r := c.current.Load()
-	latest, found := r.latest[name{tenant, workflowName}]
-	if !found {
-		latest, found = r.latest[name{store.Shared, workflowName}]
+// Version returns a version that has been deployed, with the children that it embeds. It asks no plugin.
+func (c *Catalog) Version(ctx context.Context, ref store.WorkflowRef) (*workflow.Workflow, error) {
+	key := versionKey{WorkflowRef: ref}
+	if row := c.current.Load().row(ref); row != nil {
+		key.digest = row.Digest
 	}
-	if !found {
-		hint := document.SuggestOrList(workflowName, slices.Sorted(maps.Keys(r.visible(tenant))))
-		return nil, api.Errorf(api.NotFound, "no workflow %q is deployed%s", workflowName, hint)
-	}
-	return c.Version(ctx, latest.WorkflowRef)
-}
-
-// Version returns a version that has been deployed. It asks no plugin.
-func (c *Catalog) Version(ctx context.Context, ref store.WorkflowRef) (*Version, error) {
-	if v, ok := c.versions.Get(ref); ok {
-		return v, nil
+	if w, ok := c.versions.Get(key); ok {
+		return w, nil
 	}
 	stored, err := c.read(ctx, ref)
 	if err != nil {
@@ -125,11 +122,31 @@ func (c *Catalog) Version(ctx context.Context, ref store.WorkflowRef) (*Version,
 	if err != nil {
 		return nil, err
 	}
-	v := &Version{Workflow: w, Ref: ref}
-	if first, raced, _ := c.versions.PeekOrAdd(ref, v); raced {
+	w.Owner, w.Version = ref.Owner, ref.Version
+	for node := range w.Calls {
+		if call := node.Subprocess; call.Embedded {
+			if call.Child, err = c.Version(ctx, embeddedRef(node)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if first, raced, _ := c.versions.PeekOrAdd(versionKey{ref, stored.Digest}, w); raced {
 		return first, nil
 	}
-	return v, nil
+	return w, nil
+}
+
+// RefOf names a version that has been deployed.
+func RefOf(w *workflow.Workflow) store.WorkflowRef {
+	return store.WorkflowRef{Owner: w.Owner, Name: w.Name, Version: w.Version}
+}
+
+func embeddedRef(node *workflow.Node) store.WorkflowRef {
+	ref := store.WorkflowRef{Owner: node.Workflow.Owner, Name: node.Subprocess.Process, Version: node.Subprocess.Version}
+	if node.Subprocess.Shared {
+		ref.Owner = store.Shared
+	}
+	return ref
 }
 
 func (c *Catalog) read(ctx context.Context, ref store.WorkflowRef) (*store.Workflow, error) {
@@ -140,65 +157,36 @@ func (c *Catalog) read(ctx context.Context, ref store.WorkflowRef) (*store.Workf
 	return stored, nil
 }
 
-// Workflows lists what a tenant can start, by name.
-func (c *Catalog) Workflows(tenant string) []api.Workflow {
-	list := []api.Workflow{}
-	for _, w := range c.current.Load().visible(tenant) {
-		list = append(list, describeWorkflow(w))
-	}
-	slices.SortFunc(list, func(a, b api.Workflow) int { return cmp.Compare(a.Name, b.Name) })
-	return list
-}
+// ErrDisabled is among the errors of Startable.
+var ErrDisabled = errors.New("the workflow is disabled")
 
-// Definition describes one version of the workflow that a tenant starts by that name, or with 0 the latest.
-func (c *Catalog) Definition(ctx context.Context, tenant, workflowName string, version int) (*api.Definition, error) {
-	v, err := c.Latest(ctx, tenant, workflowName)
+type disabled struct{ error }
+
+func (d disabled) Unwrap() []error { return []error{d.error, ErrDisabled} }
+
+// Startable returns the version that an owner starts, or launches, by a name: with 0 the latest.
+func (c *Catalog) Startable(ctx context.Context, owner, workflowName string, version int) (*workflow.Workflow, error) {
+	r := c.current.Load()
+	row, err := r.resolve(owner, workflowName, version)
 	if err != nil {
 		return nil, err
-	} else if version < 0 || version > v.Ref.Version {
-		return nil, api.Errorf(api.NotFound, "%s has no version %d; its latest is %d", workflowName, version, v.Ref.Version)
+	} else if r.lineups[name{Owner: row.Owner, Name: row.Name}].disabled {
+		return nil, disabled{api.Errorf(api.Conflict, "the workflow %s is disabled", workflowName)}
 	}
-	ref := v.Ref
-	ref.Version = cmp.Or(version, ref.Version)
-	stored, err := c.read(ctx, ref)
-	if err != nil {
-		return nil, err
-	} else if v, err = c.Version(ctx, ref); err != nil {
-		return nil, err
-	}
-	definition := &api.Definition{Workflow: describeWorkflow(*stored), Source: stored.Source}
-	for _, node := range v.Nodes {
-		described := api.Node{ID: node.ID, Type: node.Type, Label: node.Label}
-		for _, flow := range node.Flows {
-			f := api.Flow{To: flow.Target, Outcomes: slices.Clone(flow.Outcomes), Else: flow.Else}
-			if flow.When != nil {
-				f.When = flow.When.String()
-			}
-			described.Flows = append(described.Flows, f)
-		}
-		definition.Nodes = append(definition.Nodes, described)
-	}
-	return definition, nil
+	return c.Version(ctx, row.WorkflowRef)
 }
 
-func describeWorkflow(w store.Workflow) api.Workflow {
-	return api.Workflow{
-		Name: w.Name, Version: w.Version, Description: w.Description,
-		Shared: w.Owner == store.Shared, DeployedAt: w.DeployedAt,
-	}
+// Triggered returns the names of the workflows that a message starts in a tenant, sorted.
+func (c *Catalog) Triggered(tenant, message string) []string {
+	return c.current.Load().triggered(tenant, message)
 }
 
-// Modules lists the built-in module, and then each version that a tenant can use, by name and age.
-func (c *Catalog) Modules(tenant string) ([]api.Module, error) {
-	builtIn, err := c.builtIn()
-	if err != nil {
-		return nil, err
+// ModuleName returns the name of the module that has a digest, which is empty for the built-in one.
+func (c *Catalog) ModuleName(digest string) string {
+	if m := c.current.Load().modules.byDigest[digest]; m != nil {
+		return m.Name
+	} else if digest == "" {
+		return BuiltInName
 	}
-	set, list := c.current.Load().modules, []api.Module{builtIn.describe(true)}
-	for _, f := range set.visible(tenant) {
-		for _, m := range f.versions {
-			list = append(list, m.describe(m == f.active))
-		}
-	}
-	return list, nil
+	return digest
 }

@@ -3,18 +3,16 @@ package catalog
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"maps"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/braid-engine/braid/abi"
 	"github.com/braid-engine/braid/api"
 	"github.com/braid-engine/braid/engine/store"
 	"github.com/braid-engine/braid/engine/workflow"
-	"github.com/braid-engine/braid/host"
 	"github.com/braid-engine/braid/internal/document"
-	"github.com/braid-engine/braid/internal/value"
 )
 
 // Deploy checks a request's files, and publishes all of them or none. Approve
@@ -22,33 +20,24 @@ import (
 func (c *Catalog) Deploy(
 	ctx context.Context, tenant string, request *api.DeployRequest, now time.Time, approve func([]*workflow.Workflow) error,
 ) (*api.Deployment, error) {
-	c.deploying.Lock()
-	defer c.deploying.Unlock()
-	defer c.pending.Clear()
 	if _, err := c.builtIn(); err != nil {
 		return nil, err
 	}
-	for {
-		d := newDeployment(c, tenant, request, now)
+	var d *deployment
+	err := c.change(ctx, func(before *revision) (*revision, *store.CatalogChange, error) {
+		d = c.newDeployment(before, tenant, request, now)
 		if err := d.check(ctx); err != nil {
-			return nil, err
-		} else if err := cmp.Or(approve(d.workflows), ctx.Err()); err != nil {
-			return nil, err
+			return nil, nil, err
 		}
-		err := c.store.Publish(ctx, &d.change)
-		if err == nil {
-			c.current.Store(d.next)
-			return &d.result, nil
-		}
-		// Another engine has deployed since, or the outcome is unknown.
-		reloadErr := c.reload(context.WithoutCancel(ctx))
-		if reloadErr != nil || !errors.Is(err, store.ErrStale) || c.current.Load().number == d.before.number {
-			return nil, api.Errorf(api.Unavailable, "the deploy may not have been stored: %v", errors.Join(err, reloadErr))
-		}
+		return d.next, &d.change, approve(d.workflows)
+	})
+	if err != nil {
+		return nil, err
 	}
+	return &d.result, nil
 }
 
-// deployment is one attempt at a deploy, against one revision.
+// deployment is one attempt at a change, against one revision.
 type deployment struct {
 	scope
 	request *api.DeployRequest
@@ -57,54 +46,82 @@ type deployment struct {
 
 	problems  document.Problems
 	workflows []*workflow.Workflow
+	written   map[string]*written
 	next      *revision
 	change    store.CatalogChange
 	result    api.Deployment
 }
 
-func newDeployment(c *Catalog, tenant string, request *api.DeployRequest, now time.Time) *deployment {
-	before := c.current.Load()
+// written is a workflow in one of the deploy's files.
+type written struct {
+	*workflow.Workflow
+	document.Document
+	// A workflow gets its number after the children that it embeds.
+	numbering, isNew bool
+}
+
+func (c *Catalog) newDeployment(before *revision, tenant string, request *api.DeployRequest, now time.Time) *deployment {
 	d := &deployment{
-		scope: scope{c, before.modules, tenant, tenant}, request: request, now: now, before: before,
-		change: store.CatalogChange{Revision: before.number},
-		result: api.Deployment{Workflows: []api.Workflow{}, Modules: []api.Module{}},
+		scope: scope{c, before.modules, tenant, tenant}, request: request, now: now, before: before, next: before.successor(),
+		written: map[string]*written{}, result: api.Deployment{Workflows: []api.Workflow{}, Modules: []api.Module{}},
 	}
 	if request.Shared {
 		d.owner = store.Shared
 	}
 	if len(request.Modules) > 0 {
 		d.modules = before.modules.clone() // otherwise every binding stays good
+		d.next.modules = d.modules
 	}
-	d.next = &revision{before.number + 1, maps.Clone(before.latest), d.modules}
 	return d
 }
+
+func (d *deployment) own(workflowName string) name { return name{Owner: d.owner, Name: workflowName} }
 
 func (d *deployment) check(ctx context.Context) error {
 	if len(d.request.Workflows)+len(d.request.Modules) == 0 {
 		return api.Errorf(api.Invalid, "there is nothing to deploy")
+	} else if d.request.Draft && len(d.request.Modules) > 0 {
+		return api.Errorf(api.Invalid, "a module has no draft; add it inactive instead")
 	}
 	for _, file := range d.request.Modules {
 		if err := d.addModule(file); err != nil {
-			d.problems.Add(document.Position{File: file.Name}, "%v", err)
+			d.problems.Add(document.Position{File: file.Name}, "%s", strings.TrimPrefix(err.Error(), "module "+file.Name+": "))
 		}
 	}
 	// Of several versions of one module, the last is the active one.
 	for i, m := range d.result.Modules {
-		active := d.modules.families[name{d.owner, m.Name}].active
+		active := d.modules.families[d.own(m.Name)].active
 		d.result.Modules[i].Active = active != nil && active.digest == m.Digest
 	}
-	if len(d.problems) == 0 {
-		defined := map[string]document.Position{}
-		for _, file := range d.request.Workflows {
-			if err := d.addWorkflows(file, defined); err != nil {
-				return err
-			}
+	if len(d.problems) > 0 {
+		return refusal(d.problems)
+	}
+	for _, file := range d.request.Workflows {
+		d.read(file)
+	}
+	for _, w := range d.workflows {
+		if err := d.number(ctx, d.written[w.Name]); err != nil {
+			return err
+		}
+	}
+	for _, w := range d.workflows {
+		if err := d.checkCalls(ctx, w); err != nil {
+			return err
 		}
 	}
 	if len(d.problems) > 0 {
 		return refusal(d.problems)
 	}
-	return d.checkActivations(ctx)
+	var changed []name
+	for _, w := range d.workflows {
+		l := d.next.lineups[d.own(w.Name)]
+		described := l.describe(d.own(w.Name), &l.versions[w.Version-1])
+		if described.New = d.written[w.Name].isNew; described.New {
+			changed = append(changed, d.own(w.Name))
+		}
+		d.result.Workflows = append(d.result.Workflows, described)
+	}
+	return cmp.Or(d.follow(ctx, changed), d.checkActivations(ctx))
 }
 
 // refusal is the error for files that have problems.
@@ -121,7 +138,7 @@ func refusal(problems document.Problems) error {
 	return err
 }
 
-func (d *deployment) addWorkflows(file api.File, defined map[string]document.Position) error {
+func (d *deployment) read(file api.File) {
 	before := len(d.problems)
 	documents := document.Read(file.Name, file.Content, &d.problems)
 	if len(documents) == 0 && len(d.problems) == before {
@@ -132,81 +149,82 @@ func (d *deployment) addWorkflows(file api.File, defined map[string]document.Pos
 		if doc.Root.Find("test").Key != nil && doc.Root.Find("workflow").Key == nil {
 			continue // a test, which may stand beside the workflows that it tests
 		}
-		found = true
-		w := workflow.Parse(doc.Root, &checker{&d.scope, map[workflow.Use]*abi.Setup{}}, &d.problems)
-		if w == nil {
-			continue
-		} else if first, twice := defined[w.Name]; twice {
-			doc.Root.Errorf("the workflow %s is defined twice, first at %s", w.Name, first)
+		if found = true; d.request.Draft {
+			d.saveDraft(doc)
 			continue
 		}
-		defined[w.Name] = doc.Root.At
-		if err := d.addWorkflow(w, doc.Source); err != nil {
-			return err
+		w := workflow.Parse(doc.Root, &checker{&d.scope, map[workflow.Use]*abi.Setup{}}, &d.problems)
+		if w == nil {
+			// Its parents are not to be told that it does not exist.
+			if named := doc.Root.Find("workflow").Value; named != nil && d.written[named.Scalar.Text()] == nil {
+				d.written[named.Scalar.Text()] = &written{Document: doc}
+			}
+		} else if first := d.written[w.Name]; first != nil {
+			doc.Root.Errorf("the workflow %s is defined twice, first at %s", w.Name, first.Root.At)
+		} else {
+			w.Owner, d.written[w.Name], d.workflows = d.owner, &written{Workflow: w, Document: doc}, append(d.workflows, w)
 		}
 	}
 	if len(documents) > 0 && !found {
 		d.problems.Add(document.Position{File: file.Name}, "the file holds tests and no workflow; run it with braid test")
 	}
-	return nil
 }
 
-// addWorkflow makes the next version, unless the latest has the same content.
-func (d *deployment) addWorkflow(w *workflow.Workflow, source string) error {
+// number makes the next version of a workflow, unless the newest has the same content.
+func (d *deployment) number(ctx context.Context, w *written) error {
+	if w.numbering {
+		return nil
+	}
+	w.numbering = true
+	for node := range w.Calls {
+		if node.Subprocess.Embedded {
+			if err := d.embed(ctx, node); err != nil {
+				return err
+			}
+		}
+	}
 	definition, digest, err := w.Encode()
 	if err != nil {
 		return err
 	}
-	row := d.next.latest[name{d.owner, w.Name}]
-	isNew := row.Digest != digest
-	if isNew {
-		row = store.Workflow{
-			WorkflowRef: store.WorkflowRef{Owner: d.owner, Name: w.Name, Version: row.Version + 1},
-			Digest:      digest, Description: w.Description, DeployedAt: d.now,
-		}
-		d.next.latest[name{d.owner, w.Name}] = row
+	key := d.own(w.Name)
+	l := d.next.lineups[key]
+	row := l.latest()
+	if w.isNew = row == nil || row.Digest != digest; w.isNew {
+		l.versions = append(slices.Clip(l.versions), newRow(w.Workflow, len(l.versions)+1, digest, d.now))
+		row = l.latest()
 	}
-	described := describeWorkflow(row)
-	described.New = isNew
-	row.Definition, row.Source = definition, source
-	d.workflows = append(d.workflows, w)
-	d.change.Workflows = append(d.change.Workflows, row)
-	d.result.Workflows = append(d.result.Workflows, described)
+	stored := *row
+	w.Version, stored.Definition, stored.Source = row.Version, definition, w.Source
+	d.change.Workflows = append(d.change.Workflows, stored)
+	if d.next.put(key, l); l.draft == w.Source {
+		d.stand(key, l.disabled, "")
+	}
 	return nil
 }
 
-func (d *deployment) addModule(file api.File) error {
-	m := &module{owner: d.owner, digest: host.Digest(file.Content), addedAt: d.now}
-	d.catalog.pending.Store(m.digest, file.Content)
-	var err error
-	if m.Description, err = d.catalog.code(file.Name, AnyModule, m.digest).Describe(); err != nil {
-		return err
-	} else if m.isBuiltIn() {
-		return fmt.Errorf("the name %q is that of the built-in module; give this one another", m.Name)
-	} else if err := m.checkSchemas(); err != nil {
-		return err
+func newRow(w *workflow.Workflow, version int, digest string, now time.Time) store.Workflow {
+	row := store.Workflow{
+		WorkflowRef: store.WorkflowRef{Owner: w.Owner, Name: w.Name, Version: version},
+		Digest:      digest, Description: w.Description, DeployedAt: now,
 	}
-	// The limits for its name may be tighter than those that it was described under.
-	m.code = d.catalog.code(m.Name, m.Name, m.digest)
-	if _, err := m.code.Describe(); err != nil {
-		return err
+	for node := range w.Calls {
+		row.Calls = append(row.Calls, node.Subprocess.Process)
 	}
-	f := d.modules.families[name{d.owner, m.Name}]
-	if stored := f.version(m.Version); stored != nil && stored.digest != m.digest {
-		return fmt.Errorf("%s %s has been added already, with other bytes; a version never changes, so give this one a new version", m.Name, m.Version)
-	} else if stored != nil {
-		m = stored
+	slices.Sort(row.Calls)
+	row.Calls = slices.Compact(row.Calls)
+	for _, trigger := range w.Triggers {
+		if trigger.Message != "" {
+			row.Messages = append(row.Messages, trigger.Message)
+		}
 	}
-	description, err := value.Marshal(m.Description)
-	if err != nil {
-		return err
+	return row
+}
+
+// version returns a version as it will be after the change.
+func (d *deployment) version(ctx context.Context, ref store.WorkflowRef) (*workflow.Workflow, error) {
+	if w := d.written[ref.Name]; w != nil && w.Workflow != nil && RefOf(w.Workflow) == ref {
+		return w.Workflow, nil
 	}
-	active := !d.request.Inactive || f.active == m
-	d.modules.add(m, active)
-	d.change.Modules = append(d.change.Modules, store.Module{
-		Owner: d.owner, Name: m.Name, Version: m.Version, Digest: m.digest,
-		Description: description, Active: active, AddedAt: m.addedAt, Bytes: file.Content,
-	})
-	d.result.Modules = append(d.result.Modules, m.describe(active))
-	return nil
+	return d.catalog.Version(ctx, ref)
 }

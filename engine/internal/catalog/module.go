@@ -131,7 +131,7 @@ func (s *moduleSet) clone() *moduleSet {
 }
 
 func (s *moduleSet) add(m *module, active bool) {
-	key := name{m.owner, m.Name}
+	key := name{Owner: m.owner, Name: m.Name}
 	f := s.families[key]
 	if f.version(m.Version) == nil {
 		f.versions = append(slices.Clip(f.versions), m)
@@ -145,7 +145,7 @@ func (s *moduleSet) add(m *module, active bool) {
 // find returns the module that a workflow of that owner means by a name: the
 // owner's own, or else a shared one. With no version it is the active one.
 func (s *moduleSet) find(owner, moduleName, version string) *module {
-	own, shared := s.families[name{owner, moduleName}], s.families[name{store.Shared, moduleName}]
+	own, shared := s.families[name{Owner: owner, Name: moduleName}], s.families[name{Owner: store.Shared, Name: moduleName}]
 	if version == "" {
 		return cmp.Or(own.active, shared.active)
 	}
@@ -156,7 +156,7 @@ func (s *moduleSet) find(owner, moduleName, version string) *module {
 func (s *moduleSet) visible(owner string) []family {
 	var families []family
 	for key, f := range s.families {
-		if key.owner == owner || key.owner == store.Shared {
+		if key.Owner == owner || key.Owner == store.Shared {
 			families = append(families, f)
 		}
 	}

@@ -75,7 +75,12 @@ func (m *module) checkConfig(p *abi.Plugin, config value.JSON, label string) err
 	if !ok {
 		return nil
 	}
-	return appendFaults(nil, invalid, value.JSON(p.ConfigSchema), label)
+	faults := appendFaults(nil, invalid, value.JSON(p.ConfigSchema), label)
+	// A key that is missing beside one that is unknown has most likely been misspelled.
+	if slices.ContainsFunc(faults, func(f workflow.ConfigFault) bool { return strings.Contains(f.Message, "did you mean") }) {
+		faults = slices.DeleteFunc(faults, func(f workflow.ConfigFault) bool { return strings.Contains(f.Message, "missing propert") })
+	}
+	return faults
 }
 
 var english = message.NewPrinter(language.English)

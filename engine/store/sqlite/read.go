@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/google/uuid"
@@ -69,14 +68,29 @@ func (m micros) Scan(stored any) error {
 	if !ok {
 		return fmt.Errorf("a stored time is a %T", stored)
 	}
-	*m.into = time.UnixMicro(count).UTC()
+	if *m.into = (time.Time{}); count != 0 {
+		*m.into = time.UnixMicro(count).UTC()
+	}
 	return nil
 }
 
+// microsOf is how a time is stored: 0 for the zero time.
+func microsOf(t time.Time) int64 {
+	if t.IsZero() {
+		return 0
+	}
+	return t.UnixMicro()
+}
+
+const selectInstance = `SELECT id, tenant, workflow_tenant, workflow, version, started_at, state, updated_at,
+	tree_version, tree_tokens, outcome, ended, busy, held, wake_at, status, label, initiator, correlation_key, idempotency_key,
+	parent, coalesce(tree, id), coalesce(root, id), coalesce(root_workflow, workflow), coalesce(origin, '') FROM instances`
+
 func scanInstance(rows *sql.Rows, in *store.Instance) error {
 	return rows.Scan(&in.ID, &in.Tenant, &in.Workflow.Owner, &in.Workflow.Name, &in.Workflow.Version,
-		&in.Label, &in.Initiator, &in.CorrelationKey, &in.IdempotencyKey, micros{&in.StartedAt},
-		&in.TreeVersion, &in.State, &in.Outcome, &in.Status, &in.Ended, &in.Busy, micros{&in.UpdatedAt})
+		micros{&in.StartedAt}, &in.State, micros{&in.UpdatedAt}, &in.TreeVersion, &in.TreeTokens, &in.Outcome,
+		&in.Ended, &in.Busy, &in.Held, micros{&in.WakeAt}, &in.Status, &in.Label, &in.Initiator, &in.CorrelationKey, &in.IdempotencyKey,
+		&in.Parent, &in.Tree, &in.Root, &in.RootWorkflow, &in.Origin)
 }
 
 func scanRecord(rows *sql.Rows, r *store.Record) error {
@@ -89,7 +103,7 @@ const selectRecords = `SELECT number, at, command, events FROM history WHERE ins
 func (s *Store) Load(ctx context.Context, id uuid.UUID) (*store.Loaded, error) {
 	loaded := new(store.Loaded)
 	return loaded, s.consistently(ctx, func(q querier) error {
-		in, err := one(ctx, q, scanInstance, `SELECT * FROM instances WHERE id = ?`, id[:])
+		in, err := one(ctx, q, scanInstance, selectInstance+` WHERE id = ?`, id[:])
 		if err != nil {
 			return err
 		}
@@ -116,75 +130,4 @@ func (s *Store) History(ctx context.Context, id uuid.UUID, after, limit int) ([]
 		}
 		return err
 	}, selectRecords, id[:], after, limit)
-}
-
-// conditions builds a WHERE clause.
-type conditions struct {
-	terms []string
-	args  []any
-}
-
-func (c *conditions) add(applies bool, term string, args ...any) {
-	if applies {
-		c.terms, c.args = append(c.terms, term), append(c.args, args...)
-	}
-}
-
-func (c *conditions) String() string { return strings.Join(append(c.terms, "true"), " AND ") }
-
-// Instances implements store.Store.
-func (s *Store) Instances(ctx context.Context, f store.Filter) ([]store.Instance, error) {
-	query, args := selectInstances(&f)
-	return list(ctx, s.readers, scanInstance, query, args...)
-}
-
-func selectInstances(f *store.Filter) (query string, args []any) {
-	// SQLite uses a partial index only if the query repeats the index's own
-	// condition, and has no statistics to tell it which index is the narrowest.
-	var where conditions
-	where.add(f.Tenant != "", "tenant = ?", f.Tenant)
-	where.add(f.ID != uuid.Nil, "id = ?", f.ID[:])
-	where.add(f.Workflow != "", "workflow = ?", f.Workflow)
-	where.add(f.State != "", "state = ?", f.State)
-	where.add(f.CorrelationKey != "", "correlation_key = ? AND correlation_key <> ''", f.CorrelationKey)
-	where.add(f.IdempotencyKey != "", "idempotency_key = ? AND idempotency_key <> ''", f.IdempotencyKey)
-	where.add(f.Busy, "busy")
-	where.add(f.Before != uuid.Nil, "id < ?", f.Before[:])
-	index := "sqlite_autoindex_instances_1" // the primary key; a table without rowids ignores NOT INDEXED
-	switch {
-	case f.ID != uuid.Nil:
-	case f.Busy:
-		index = "instances_busy"
-	case f.Tenant == "":
-	case f.IdempotencyKey != "" && f.Workflow != "":
-		index = "instances_by_idempotency"
-	case f.CorrelationKey != "":
-		index = "instances_by_correlation"
-	case f.State != "" && f.State != "completed":
-		where.add(true, "state <> 'completed'")
-		index = "instances_by_state"
-	case f.Workflow != "":
-		index = "instances_by_workflow"
-	}
-	return fmt.Sprintf(`SELECT * FROM instances INDEXED BY %s WHERE %s ORDER BY id DESC LIMIT ?`, index, &where), append(where.args, f.Limit)
-}
-
-// Incidents implements store.Store.
-func (s *Store) Incidents(ctx context.Context, f store.IncidentFilter) ([]store.Incident, error) {
-	query, args := selectIncidents(&f)
-	return list(ctx, s.readers, func(rows *sql.Rows, i *store.Incident) error {
-		return rows.Scan(&i.Instance, &i.Number, &i.Workflow, &i.Node, &i.Kind, &i.Message)
-	}, query, args...)
-}
-
-func selectIncidents(f *store.IncidentFilter) (query string, args []any) {
-	var where conditions
-	where.add(true, "tenant = ?", f.Tenant)
-	where.add(f.Instance != uuid.Nil, "instance = ?", f.Instance[:])
-	// Beside an equal instance, SQLite would not seek to a pair of values.
-	within := f.Instance != uuid.Nil && f.Instance == f.AfterInstance
-	where.add(within, "number > ?", f.AfterNumber)
-	where.add(!within, "(instance, number) > (?, ?)", f.AfterInstance[:], f.AfterNumber)
-	return fmt.Sprintf(`SELECT instance, number, workflow, node, kind, message FROM incidents WHERE %s ORDER BY instance, number LIMIT ?`, &where),
-		append(where.args, f.Limit)
 }

@@ -78,31 +78,47 @@ func (w *writer) transact(write func(*writer) error) error {
 	return w.err
 }
 
-// exec runs a statement, which stays prepared, and returns how many rows it changed.
-// No caller's context interrupts it: the transaction is that of many callers.
-func (w *writer) exec(query string, args ...any) int64 {
+// statement returns a query prepared, or nil after an error. No caller's context
+// interrupts one: the transaction is that of many callers.
+func (w *writer) statement(query string) *sql.Stmt {
 	if w.err != nil {
-		return 0
+		return nil
 	}
 	statement := w.statements[query]
 	if statement == nil {
-		if statement, w.err = w.conn.PrepareContext(context.Background(), query); w.err != nil {
-			return 0
+		if statement, w.err = w.conn.PrepareContext(context.Background(), query); w.err == nil {
+			w.statements[query] = statement
 		}
-		w.statements[query] = statement
 	}
-	var result sql.Result
-	if result, w.err = statement.ExecContext(context.Background(), args...); w.err != nil {
-		return 0
+	return statement
+}
+
+// run runs a statement, and returns how many rows it changed and the last that it added.
+func (w *writer) run(query string, args []any) (changed, added int64) {
+	if statement := w.statement(query); statement != nil {
+		var result sql.Result
+		if result, w.err = statement.ExecContext(context.Background(), args...); w.err == nil {
+			changed, _ = result.RowsAffected() // this driver always knows both
+			added, _ = result.LastInsertId()
+		}
 	}
-	changed, _ := result.RowsAffected() // this driver always knows
+	return changed, added
+}
+
+func (w *writer) exec(query string, args ...any) (changed int64) {
+	changed, _ = w.run(query, args)
 	return changed
+}
+
+func (w *writer) insert(query string, args ...any) (rowid int64) {
+	_, rowid = w.run(query, args)
+	return rowid
 }
 
 // holds reports whether a query for one boolean gives true.
 func (w *writer) holds(query string, args ...any) (answer bool) {
-	if w.err == nil {
-		w.err = w.conn.QueryRowContext(context.Background(), query, args...).Scan(&answer)
+	if statement := w.statement(query); statement != nil {
+		w.err = statement.QueryRowContext(context.Background(), args...).Scan(&answer)
 	}
 	return answer
 }

@@ -1,0 +1,221 @@
+package kernel
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/braid-engine/braid/abi"
+	"github.com/braid-engine/braid/internal/value"
+)
+
+// Cancel cancels the instance. One that has on_cancel cleans up first, and one
+// that has steps to undo undoes them. Canceling again changes nothing; with force
+// it cuts short whichever of the two is under way, or passes over clean-up.
+func (r *Run) Cancel(force bool) {
+	r.cancelInstance(force)
+	r.settle()
+}
+
+func (r *Run) cancelInstance(force bool) {
+	switch in := r.in; {
+	case in.State.Ended(), !force && (in.State == Canceling || in.State == Compensating):
+	case in.State == Compensating:
+		r.conclude(in.ending, in.Failure)
+	case force || in.Workflow.OnCancel == "":
+		r.wind(Canceled, "")
+	default:
+		r.emit(nil, Event{Kind: EventChanged, Name: string(Canceling)})
+		r.spawn(nil, cleanUpFrame, in.Workflow.OnCancel, Event{})
+	}
+}
+
+// Suspend freezes the instance's tokens. Its children run on.
+func (r *Run) Suspend() error {
+	if state := r.in.State; state == Running {
+		r.emit(nil, Event{Kind: EventChanged, Name: string(Suspended)})
+		r.settle()
+	} else if state != Suspended {
+		return refuse(Conflict, "the instance is %s, and only a running one can be suspended", state)
+	}
+	return nil
+}
+
+// Resume thaws a suspended instance, or calls off the cancellation of one that is cleaning up.
+func (r *Run) Resume() error {
+	in := r.in
+	switch {
+	case in.State == Running:
+		return nil
+	case in.State != Suspended && in.State != Canceling:
+		return refuse(Conflict, "the instance is %s, so it cannot be resumed", in.State)
+	case in.Origin != nil && !in.Origin.Async:
+		parent, err := r.env.Instance(in.Origin.Parent)
+		if err != nil {
+			return err
+		} else if parent.caller(in) == nil {
+			return refuse(Conflict, "its parent %s has canceled it, and no longer waits for it", parent.ID)
+		}
+	}
+	for f := range in.root.inner.all {
+		if f.kind == cleanUpFrame {
+			r.takeDown(f, "the cancellation was called off")
+			break
+		}
+	}
+	r.emit(nil, Event{Kind: EventChanged, Name: string(Running)})
+	r.settle()
+	return nil
+}
+
+func (r *Run) refuseFrozen() error {
+	return refuse(Conflict, "the instance is %s, so that token is frozen; resume it first", r.in.State)
+}
+
+// runOut goes on with an instance that has no token left.
+func (r *Run) runOut() {
+	switch in := r.in; {
+	case in.State == Compensating && len(in.undos) > 0:
+		r.undo(nil, in.undos[len(in.undos)-1])
+	case in.State == Compensating:
+		r.conclude(in.ending, in.Failure)
+	case in.root.ended:
+		r.conclude(Completed, "")
+	default:
+		r.wind(Canceled, "")
+	}
+}
+
+// wind cancels or fails the instance, once what it has recorded is undone.
+func (r *Run) wind(state State, failure string) {
+	in := r.in
+	if len(in.undos) == 0 || in.State == Compensating {
+		r.conclude(state, failure)
+		return
+	}
+	why := "the instance is " + string(state)
+	for in.root.inner.size > 0 {
+		r.takeDown(in.root.inner.first.item, why)
+	}
+	r.cancelAll(in.Tokens(), why)
+	r.emit(nil, Event{Kind: EventChanged, Name: string(Compensating), Cause: string(state), Message: failure})
+}
+
+// conclude ends the instance, with every token and every child that one waits for.
+func (r *Run) conclude(state State, failure string) {
+	for incident := range r.in.incidents.all {
+		r.close(incident, "")
+	}
+	for t := range r.in.parked.all {
+		r.cancelChild(t)
+	}
+	r.emit(nil, Event{Kind: EventConcluded, Name: string(state), Message: failure})
+	r.returnToParent()
+}
+
+// Spawn starts a token at a node, with no lineage, after writing some variables on its branch.
+func (r *Run) Spawn(node string, writes []value.Member) error {
+	in := r.in
+	if _, err := in.find(Target{Node: node}, nil); err != nil {
+		return err
+	} else if err := r.limits.CheckWrites(writes); err != nil {
+		return err
+	}
+	switch {
+	case in.Workflow.Node(node) == nil:
+		return refuse(Invalid, "name a node of %s itself, and not one of an embedded child", in.Workflow.Name)
+	case in.State != Running && in.State != Suspended:
+		return refuse(Conflict, "the instance is %s, so it takes no new token", in.State)
+	case !r.hasRoom(2):
+		return refuse(Conflict, "there are %d live tokens, which is the limit", r.limits.Tokens)
+	}
+	t := r.spawn(nil, rootFrame, node, Event{})
+	for _, write := range writes {
+		r.write(t, write, abi.ScopeToken)
+	}
+	r.settle()
+	return nil
+}
+
+// CancelToken ends one token, whatever it is doing. At a node that has a for_each it is the whole.
+func (r *Run) CancelToken(target Target) error {
+	var candidates []*Token
+	if target.Token == 0 {
+		candidates = slices.DeleteFunc(r.in.Tokens(), func(t *Token) bool { return t.item != nil && t.item.owner != nil })
+	}
+	t, err := r.in.find(target, candidates)
+	switch {
+	case err != nil:
+		return err
+	case t == nil && target.Token != 0:
+		return refuse(Conflict, "the token %s is no longer live", r.in.TokenID(target.Token))
+	case t == nil:
+		return refuse(Conflict, "no token is at %s", target.Node)
+	}
+	r.cancelByHand(t)
+	r.settle()
+	return nil
+}
+
+func (r *Run) cancelByHand(t *Token) {
+	if t.item != nil && t.item.owner != nil {
+		r.loseItem(t, Event{Kind: EventCanceled, Message: "by hand"})
+	} else {
+		r.cancel(t, "by hand")
+	}
+}
+
+// cancelOlder has a token that a message has started interrupt the others.
+func (r *Run) cancelOlder(t *Token) {
+	why := fmt.Sprintf("a message for %s interrupted it", t.Node.ID)
+	for f := range r.in.root.inner.all {
+		f.dead = true
+	}
+	r.cancelAll(slices.DeleteFunc(r.in.Tokens(), func(other *Token) bool { return other.ID >= t.ID }), why)
+}
+
+// cancelAll cancels those of some tokens that are live when their turn comes.
+func (r *Run) cancelAll(tokens []*Token, why string) {
+	for _, t := range tokens {
+		if r.in.tokens[t.ID] != nil {
+			r.cancel(t, why)
+		}
+	}
+}
+
+// cancel ends a token, and all that it started.
+func (r *Run) cancel(t *Token, why string) { r.drop(t, Event{Kind: EventCanceled, Message: why}) }
+
+// drop ends a token by an event, and closes an incident that has nothing else to hold.
+func (r *Run) drop(t *Token, e Event) {
+	r.release(t, e.Message)
+	if t.halted != nil && t.halted.held.size == 1 {
+		r.close(t.halted, "")
+	} else if tl := t.tally; tl != nil && tl.incident != nil && tl.arrivals.size == 1 {
+		r.close(tl.incident, "")
+	}
+	r.emit(t, e)
+}
+
+// stop cancels what a token's task runs: its child, its undoing, or its items, which it may run again.
+func (r *Run) stop(t *Token, why string) {
+	if t.task == &noTask {
+		return
+	}
+	r.cancelChild(t)
+	for _, f := range slices.Clone(t.frames) {
+		if f.kind != spawnFrame {
+			r.takeDown(f, why)
+		}
+	}
+	for t.loop != nil && t.loop.open.size > 0 {
+		r.drop(t.loop.open.first.item, Event{Kind: EventCanceled, Message: why, Flags: Requeued})
+	}
+}
+
+// release is stop for a task that is over, whose spawned tokens go with it.
+func (r *Run) release(t *Token, why string) {
+	r.stop(t, why)
+	for len(t.frames) > 0 {
+		r.takeDown(t.frames[0], why)
+	}
+}
