@@ -33,10 +33,10 @@ func TestHistoryTellsWhatHappened(t *testing.T) {
 			{Kind: "entered", Token: first, Node: "start"},
 			{Kind: "left", Token: first, Node: "start", Sent: []api.Token{{Token: second, Node: "review"}}},
 			{Kind: "entered", Token: second, Node: "review"},
-			{Kind: "parked", Token: second, Node: "review"},
+			{Kind: "parked", Token: second, Node: "review", For: "signal"},
 		}},
 		{Number: 2, At: now, Command: "signal", Events: []api.Event{
-			{Kind: "signaled", Token: second, Node: "review", Payload: `"fine"`, Outcome: "approved"},
+			{Kind: "signaled", Token: second, Node: "review", Payload: `"fine"`, Outcome: "approved", For: "signal"},
 			{Kind: "set", Token: second, Node: "review", Variable: "answer", Value: `"fine"`, Scope: "instance"},
 			{Kind: "finished", Token: second, Node: "review", Outcome: "approved"},
 			{Kind: "left", Token: second, Node: "review", Sent: []api.Token{{Token: third, Node: "done"}}},

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/braid-engine/braid/api"
+	"github.com/braid-engine/braid/engine/store"
 	"github.com/braid-engine/braid/engine/store/storetest"
 )
 
@@ -68,8 +69,9 @@ func TestSnapshotsKeepLoadsShortAndWritesInProportion(t *testing.T) {
 	}
 	recorded, snapshotted := 0, 0
 	for _, batch := range r.tap.Batches() {
-		if recorded += len(batch[0].Records[0].Events) + recordOverhead; batch[0].Snapshot != nil {
-			snapshotted += len(batch[0].Snapshot.State)
+		change := batch[0].(*store.Commit).Changes[0]
+		if recorded += len(change.Records[0].Events) + recordOverhead; change.Snapshot != nil {
+			snapshotted += len(change.Snapshot.State)
 		}
 	}
 	assert.Less(t, recorded, signals*1000, "a signal does not write the variables that it leaves alone")

@@ -42,7 +42,7 @@ func TestStart(t *testing.T) {
 			Initiator: "ana", CorrelationKey: "order-1", StartedAt: stored, UpdatedAt: stored,
 		},
 		Variables: map[string]api.JSON{"amount": "250", "extra": "[1]", "requester": `"nobody"`, "tries": "0"},
-		Waiting:   []api.Token{{Token: instance.ID + ".t2", Node: "review"}},
+		Waiting:   []api.Token{{Token: instance.ID + ".t2", Node: "review", For: "signal"}},
 		Joining:   []api.Token{}, Incidents: []api.Incident{}, Records: 1,
 	}, instance)
 	r.reopen()

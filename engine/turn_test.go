@@ -3,14 +3,16 @@ package engine
 import (
 	"context"
 	"math"
-	"sync/atomic"
 	"testing"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/braid-engine/braid/api"
+	"github.com/braid-engine/braid/engine/kernel"
+	"github.com/braid-engine/braid/engine/store"
 	"github.com/braid-engine/braid/engine/store/storetest"
 )
 
@@ -53,7 +55,7 @@ func TestQueuedCommandsShareACommit(t *testing.T) {
 	refused(t, (<-bad).err, api.Invalid, "nowhere")
 	batches := r.tap.Batches()
 	require.Len(t, batches, 1)
-	assert.Len(t, batches[0][0].Records, 6)
+	assert.Len(t, batches[0][0].(*store.Commit).Changes[0].Records, 6)
 }
 
 func TestALongRunCommitsInSlices(t *testing.T) {
@@ -131,20 +133,19 @@ func TestACommandIsDroppedIfItsCallerLeavesBeforeItsTurn(t *testing.T) {
 }
 
 func TestAPanicFailsOnlyItsOwnCommand(t *testing.T) {
-	var fuse atomic.Int32
-	r := newRig(t, Options{Now: func() time.Time {
-		if fuse.Add(-1) == 0 {
-			panic("the clock broke")
-		}
-		return time.Now()
-	}}, counter)
+	r := newRig(t, Options{}, counter)
 	id := r.start("counter", nil).ID
 	first, release := r.holdSignal(id)
 	signal := api.SignalRequest{Instance: id}
-	before, broken, after := queued(r.ctx, r.Signal, signal), queued(r.ctx, r.Signal, signal), queued(r.ctx, r.Signal, signal)
-	fuse.Store(2)
+	breaking := func(ctx context.Context, id uuid.UUID) (*api.Instance, error) {
+		return r.change(ctx, id, "cancel", func(run *kernel.Run) error {
+			run.Cancel(true)
+			panic("the command broke")
+		})
+	}
+	before, broken, after := queued(r.ctx, r.Signal, signal), queued(r.ctx, breaking, uuid.MustParse(id)), queued(r.ctx, r.Signal, signal)
 	release()
-	assert.ErrorContains(t, (<-broken).err, "the clock broke")
+	assert.ErrorContains(t, (<-broken).err, "the command broke")
 	for _, answer := range []<-chan reply[*api.SignalResult]{first, before, after} {
 		assert.NoError(t, (<-answer).err)
 	}

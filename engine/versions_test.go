@@ -72,7 +72,7 @@ func TestDefinition(t *testing.T) {
 		{ID: "done", Type: "end"},
 		{ID: "start", Type: "start", Flows: []api.Flow{{To: "add"}}},
 	}, definition.Nodes)
-	refused(t, errorOf(r.Definition(r.ctx, "spinner", 3)), api.NotFound, "its latest is 2")
+	refused(t, errorOf(r.Definition(r.ctx, "spinner", 3)), api.NotFound, "its newest is 2")
 	refused(t, errorOf(r.Definition(r.ctx, "spiner", 0)), api.NotFound, "spinner")
 }
 

@@ -22,13 +22,13 @@ type ledger struct {
 	versions map[uuid.UUID]int64
 }
 
-func (l *ledger) Commit(_ context.Context, commits []*store.Commit) ([]error, error) {
-	if slices.ContainsFunc(commits, func(c *store.Commit) bool { return len(c.Records) == 0 }) {
+func (l *ledger) Commit(_ context.Context, commits []store.Write) ([]error, error) {
+	if slices.ContainsFunc(commits, func(w store.Write) bool { return len(w.(*store.Commit).Changes[0].Records) == 0 }) {
 		return nil, errDisk
 	}
 	refusals := make([]error, len(commits))
-	for i, c := range commits {
-		if l.versions[c.Instance.ID] == c.Instance.TreeVersion-1 {
+	for i, w := range commits {
+		if c := w.(*store.Commit).Changes[0]; l.versions[c.Instance.ID] == c.Instance.TreeVersion-1 {
 			l.versions[c.Instance.ID]++
 		} else {
 			refusals[i] = store.ErrStale
@@ -45,15 +45,15 @@ type outcome struct {
 
 // queued has each commit's caller arrive, in order, while another's commit is
 // being written. The hooks are for the calls after that one.
-func queued(t *testing.T, commits []*store.Commit, hooks ...storetest.Hook) (o outcome) {
+func queued(t *testing.T, commits []*store.Change, hooks ...storetest.Hook) (o outcome) {
 	synctest.Test(t, func(t *testing.T) {
 		l := &ledger{versions: map[uuid.UUID]int64{}}
 		tap := &storetest.Tap{Store: l}
 		_, release := tap.Hold(storetest.OpCommit)
 		tap.Once(storetest.OpCommit, hooks...)
 		writer, errs := store.NewWriter(tap), slices.Repeat([]error{errors.ErrUnsupported}, len(commits)+1)
-		for i, c := range append([]*store.Commit{storetest.First()}, commits...) {
-			go func() { errs[i] = writer.Commit(c) }()
+		for i, c := range append([]*store.Change{storetest.First()}, commits...) {
+			go func() { errs[i] = writer.Commit(storetest.Commit(c)) }()
 			synctest.Wait()
 		}
 		assert.Len(t, tap.Batches(), 1, "one transaction at a time, and the first waits for no company")
@@ -65,13 +65,13 @@ func queued(t *testing.T, commits []*store.Commit, hooks ...storetest.Hook) (o o
 		for _, batch := range tap.Batches() {
 			o.batches = append(o.batches, len(batch))
 		}
-		assert.NoError(t, writer.Commit(storetest.First()), "the writer is idle again")
+		assert.NoError(t, writer.Commit(storetest.Commit(storetest.First())), "the writer is idle again")
 	})
 	return o
 }
 
-func firsts(count int) []*store.Commit {
-	commits := make([]*store.Commit, count)
+func firsts(count int) []*store.Change {
+	commits := make([]*store.Change, count)
 	for i := range commits {
 		commits[i] = storetest.First()
 	}

@@ -25,13 +25,13 @@ func TestListsOfInstancesUseTheirIndexes(t *testing.T) {
 	s, id := open(t, newPath(t), Options{}), uuid.New()
 	for want, f := range map[string]store.Filter{
 		"PRIMARY KEY (id=?)":                                      {Tenant: "a", ID: id},
-		"PRIMARY KEY (id<?)":                                      {Tenant: "a", State: "completed", Before: id},
+		"PRIMARY KEY (id<?)":                                      {Tenant: "a", State: "completed", After: id},
 		"INDEX instances_busy":                                    {Busy: true},
 		"instances_by_workflow (tenant=? AND workflow=?)":         {Tenant: "a", Workflow: "w", State: "completed"},
-		"instances_by_workflow (tenant=? AND workflow=? AND id<?": {Tenant: "a", Workflow: "w", Before: id},
-		"instances_by_state (state=? AND tenant=? AND id<?)":      {Tenant: "a", Workflow: "w", State: "running", Before: id},
+		"instances_by_workflow (tenant=? AND workflow=? AND id<?": {Tenant: "a", Workflow: "w", After: id},
+		"instances_by_state (state=? AND tenant=? AND id<?)":      {Tenant: "a", Workflow: "w", State: "running", After: id},
 		"instances_by_correlation (tenant=? AND correlation_key=? AND id<?)": {
-			Tenant: "a", Workflow: "w", State: "running", CorrelationKey: "k", Before: id,
+			Tenant: "a", Workflow: "w", State: "running", CorrelationKey: "k", After: id,
 		},
 		"instances_by_idempotency (tenant=? AND workflow=? AND idempotency_key=?)": {Tenant: "a", Workflow: "w", IdempotencyKey: "k"},
 	} {

@@ -33,10 +33,11 @@ func open(t *testing.T, path string, options Options) *Store {
 	return s
 }
 
-func commitOne(t *testing.T, s *Store) *store.Commit {
+func commitOne(t *testing.T, s *Store) *store.Change {
 	t.Helper()
 	c := storetest.First()
-	require.NoError(t, store.NewWriter(s).Commit(c))
+	storetest.Deploy(t, s, *c)
+	require.NoError(t, store.NewWriter(s).Commit(storetest.Commit(c)))
 	return c
 }
 
@@ -138,7 +139,8 @@ func TestDiscardUnused(t *testing.T) {
 func TestACommitIsNotInterruptedByItsContext(t *testing.T) {
 	ended, cancel := context.WithCancel(t.Context())
 	cancel()
-	refusals, err := open(t, newPath(t), Options{}).Commit(ended, []*store.Commit{storetest.First()})
+	s := open(t, newPath(t), Options{})
+	refusals, err := s.Commit(ended, []store.Write{storetest.Commit(storetest.Next(commitOne(t, s)))})
 	require.NoError(t, err)
 	assert.Equal(t, []error{nil}, refusals)
 }

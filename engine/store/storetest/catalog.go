@@ -66,7 +66,9 @@ func workflows(s *suite) {
 	shared, order := workflow(store.Shared, "expense", 1), workflow("acme", "order", 1)
 	s.publish([]store.Workflow{first, shared})
 	s.publish([]store.Workflow{tenth, ninth, order})
-	assert.ElementsMatch(s, []store.Workflow{listedWorkflow(tenth), listedWorkflow(shared), listedWorkflow(order)}, s.catalog().Workflows)
+	assert.ElementsMatch(s, []store.Workflow{
+		listedWorkflow(first), listedWorkflow(ninth), listedWorkflow(tenth), listedWorkflow(shared), listedWorkflow(order),
+	}, s.catalog().Workflows)
 	for _, w := range []store.Workflow{first, ninth, tenth, shared, order} {
 		assert.Equal(s, w, s.workflow(w.WorkflowRef))
 	}

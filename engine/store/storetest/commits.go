@@ -37,7 +37,7 @@ func laterCommit(s *suite) {
 }
 
 // laden gives a commit something to write in every table.
-func laden(c *store.Commit) *store.Commit {
+func laden(c *store.Change) *store.Change {
 	c.Snapshot = &store.Snapshot{Through: c.Records[0].Number, State: []byte("state")}
 	c.Raised = append(c.Raised, incident(c, 9))
 	return c
@@ -50,7 +50,7 @@ func staleCommits(s *suite) {
 	s.commit(first, second)
 	stored, again := s.load(first), *first
 
-	for name, stale := range map[string]*store.Commit{
+	for name, stale := range map[string]*store.Change{
 		"the first again":    &again,
 		"behind":             Next(first),
 		"ahead":              Next(Next(second)),
@@ -69,7 +69,7 @@ func staleCommits(s *suite) {
 
 func duplicateKeys(s *suite) {
 	keyed := func(in *store.Instance) { in.IdempotencyKey = "request-1" }
-	commits := []*store.Commit{
+	commits := []*store.Change{
 		First(keyed),
 		laden(First(keyed)),
 		First(keyed, func(in *store.Instance) { in.Tenant = "other" }),
@@ -87,7 +87,7 @@ func duplicateKeys(s *suite) {
 }
 
 // unwritable returns a commit that fails after some of it has been written.
-func unwritable(c *store.Commit) *store.Commit {
+func unwritable(c *store.Change) *store.Change {
 	laden(c)
 	c.Raised = append(c.Raised, c.Raised[0])
 	return c
@@ -97,8 +97,8 @@ func atomicity(s *suite) {
 	first, fresh := First(), unwritable(First())
 	s.commit(first)
 	stored := s.load(first)
-	for _, c := range []*store.Commit{fresh, unwritable(Next(first))} {
-		_, err := s.store.Commit(s.Context(), []*store.Commit{c})
+	for _, c := range []*store.Change{fresh, unwritable(Next(first))} {
+		_, err := s.store.Commit(s.Context(), []store.Write{Commit(c)})
 		require.Error(s, err)
 		require.NotErrorIs(s, err, store.ErrStale)
 		require.NotErrorIs(s, err, store.ErrDuplicate)
@@ -110,14 +110,15 @@ func atomicity(s *suite) {
 }
 
 func badCommitAmongCallers(s *suite) {
+	Deploy(s, s.store, *First())
 	writer := store.NewWriter(s.store)
-	commits, errs := make([]*store.Commit, 32), make([]error, 32)
+	commits, errs := make([]*store.Change, 32), make([]error, 32)
 	var callers sync.WaitGroup
 	for i := range commits {
 		if commits[i] = First(); i%8 == 7 {
 			unwritable(commits[i])
 		}
-		callers.Go(func() { errs[i] = writer.Commit(commits[i]) })
+		callers.Go(func() { errs[i] = writer.Commit(Commit(commits[i])) })
 	}
 	callers.Wait()
 	for i, c := range commits {

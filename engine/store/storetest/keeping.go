@@ -29,7 +29,7 @@ func reopening(s *suite) {
 func closed(s *suite) {
 	c := First()
 	require.NoError(s, s.store.Close())
-	_, err := s.store.Commit(s.Context(), []*store.Commit{c})
+	_, err := s.store.Commit(s.Context(), []store.Write{Commit(c)})
 	assert.Error(s, err)
 	assert.Error(s, s.store.Publish(s.Context(), &store.CatalogChange{}))
 	_, err = s.store.Load(s.Context(), c.Instance.ID)
@@ -45,7 +45,7 @@ func oddText(s *suite) {
 		"key", "KEY", "key ", "k%", "k_y", "1", "01", "1.0", "NULL", `'; DROP TABLE instances; --`, `"\"`, "?", "$1",
 		"caf\u00e9", "cafe\u0301", "請求書", "مطالبة", "🧾", "two\nlines", "key\x00more", strings.Repeat("long", 63),
 	}
-	commits := make([]*store.Commit, len(texts))
+	commits := make([]*store.Change, len(texts))
 	for i, text := range texts {
 		c := First(func(in *store.Instance) {
 			in.Tenant, in.Workflow = text, store.WorkflowRef{Owner: text, Name: text, Version: 1}

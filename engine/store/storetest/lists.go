@@ -14,7 +14,7 @@ import (
 // filters checks each combination of a filter's fields against [matches].
 func filters(s *suite) {
 	var rows []store.Instance
-	var commits []*store.Commit
+	var commits []*store.Change
 	for i := range 96 {
 		c := First(func(in *store.Instance) {
 			in.Tenant, in.Workflow.Name = []string{"acme", "other"}[i%2], []string{"expense", "order"}[i/2%2]
@@ -49,7 +49,7 @@ func filters(s *suite) {
 		want := slices.DeleteFunc(slices.Clone(rows), func(in store.Instance) bool { return !matches(&f, &in) })
 		for page := range slices.Chunk(want, f.Limit) {
 			require.Equal(s, page, s.instances(f), "%+v", f)
-			f.Before = page[len(page)-1].ID
+			f.After = page[len(page)-1].ID
 		}
 		require.Empty(s, s.instances(f), "%+v", f)
 	}
@@ -79,7 +79,7 @@ func incidentsOpenAndClose(s *suite) {
 }
 
 func incidentPaging(s *suite) {
-	commits := []*store.Commit{First(), First(func(in *store.Instance) { in.Tenant = "other" }), First()}
+	commits := []*store.Change{First(), First(func(in *store.Instance) { in.Tenant = "other" }), First()}
 	for _, c := range commits {
 		c.Raised = []store.Incident{incident(c, 2), incident(c, 10), incident(c, 1<<40)}
 	}
@@ -104,7 +104,7 @@ func incidentPaging(s *suite) {
 }
 
 func liveWorkflows(s *suite) {
-	of := func(owner string, version int, state string) *store.Commit {
+	of := func(owner string, version int, state string) *store.Change {
 		return First(func(in *store.Instance) {
 			in.Workflow.Owner, in.Workflow.Version, in.State, in.Ended = owner, version, state, state != "running"
 		})
@@ -114,7 +114,7 @@ func liveWorkflows(s *suite) {
 	ended.Instance.State, ended.Instance.Ended = "canceled", true
 	s.commit(of("acme", 1, "running"), of("acme", 1, "running"), of("acme", 1, "completed"), of(store.Shared, 1, "running"),
 		of("acme", 2, "completed"), of("acme", 3, "failed"), of("acme", 4, "running"), ending, ended)
-	live, err := s.store.LiveWorkflows(s.Context())
+	live, err := s.store.UsedWorkflows(s.Context(), true)
 	require.NoError(s, err)
 	assert.ElementsMatch(s, []store.WorkflowRef{
 		{Owner: "acme", Name: "expense", Version: 1}, {Owner: "acme", Name: "expense", Version: 4}, {Name: "expense", Version: 1},

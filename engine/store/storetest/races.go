@@ -34,8 +34,8 @@ func (s *suite) race(refusal error, attempt func(i int) error) int {
 }
 
 // write commits from any goroutine.
-func (s *suite) write(c *store.Commit) error {
-	refusals, err := s.store.Commit(s.Context(), []*store.Commit{c})
+func (s *suite) write(c *store.Change) error {
+	refusals, err := s.store.Commit(s.Context(), []store.Write{Commit(c)})
 	if err != nil {
 		return err
 	}
@@ -43,6 +43,7 @@ func (s *suite) write(c *store.Commit) error {
 }
 
 func racingCommits(s *suite) {
+	Deploy(s, s.store, *First())
 	winner := s.race(store.ErrDuplicate, func(i int) error {
 		return s.write(First(func(in *store.Instance) { in.IdempotencyKey, in.Label = "request-1", fmt.Sprint(i) }))
 	})

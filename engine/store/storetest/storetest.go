@@ -69,26 +69,41 @@ func (s *suite) open() {
 
 var epoch = time.Date(2027, 1, 4, 9, 0, 0, 123456000, time.UTC)
 
-// First returns the first commit of a new instance, with one record. The
+// First returns the first change of a new instance, with one record. The
 // instance is the tenant acme's, and runs version 1 of its workflow expense.
-func First(changes ...func(*store.Instance)) *store.Commit {
-	c := &store.Commit{
+func First(changes ...func(*store.Instance)) *store.Change {
+	c := &store.Change{
 		Instance: store.Instance{
 			ID: uuid.Must(uuid.NewV7()), Tenant: "acme", Workflow: store.WorkflowRef{Owner: "acme", Name: "expense", Version: 1},
 			StartedAt: epoch, TreeVersion: 1, State: "running", UpdatedAt: epoch,
 		},
-		Records: []store.Record{record(1)},
+		New: true, Records: []store.Record{record(1)},
 	}
+	c.Instance.Tree, c.Instance.Root = c.Instance.ID, c.Instance.ID
 	for _, change := range changes {
 		change(&c.Instance)
+	}
+	if c.Instance.Parent == uuid.Nil {
+		c.Instance.RootWorkflow = c.Instance.Workflow.Name
 	}
 	return c
 }
 
-// Next returns the commit that follows one, with one record.
-func Next(before *store.Commit) *store.Commit {
-	c := &store.Commit{Instance: before.Instance, Records: []store.Record{record(before.Records[len(before.Records)-1].Number + 1)}}
-	c.Instance.TreeVersion++
+// Commit returns the commit of a tree's changes, of which the root's is the first.
+func Commit(changes ...*store.Change) *store.Commit {
+	commit := new(store.Commit)
+	for _, change := range changes {
+		commit.Changes = append(commit.Changes, *change)
+	}
+	return commit
+}
+
+// Next returns the change that follows one, with one record.
+func Next(before *store.Change) *store.Change {
+	c := &store.Change{Instance: before.Instance, Records: []store.Record{record(before.Records[len(before.Records)-1].Number + 1)}}
+	if c.Instance.Tree == c.Instance.ID {
+		c.Instance.TreeVersion++
+	}
 	c.Instance.UpdatedAt = c.Records[0].At
 	return c
 }
@@ -100,35 +115,72 @@ func record(number int) store.Record {
 	}
 }
 
-func incident(c *store.Commit, number uint64) store.Incident {
+func incident(c *store.Change, number uint64) store.Incident {
 	return store.Incident{
 		Instance: c.Instance.ID, Number: number, Workflow: c.Instance.Workflow.Name,
 		Node: "review", Kind: "no_route", Message: fmt.Sprint("incident ", number),
 	}
 }
 
-// try writes commits together, and returns their refusals.
-func (s *suite) try(commits ...*store.Commit) []error {
+// Deploy publishes the workflow versions that some changes run, if the store lacks them.
+func Deploy(t testing.TB, s store.Store, changes ...store.Change) {
+	t.Helper()
+	for _, c := range changes {
+		ref := c.Instance.Workflow
+		if _, err := s.Workflow(t.Context(), ref); err == nil {
+			continue
+		}
+		catalog, err := s.Catalog(t.Context())
+		require.NoError(t, err)
+		require.NoError(t, s.Publish(t.Context(), &store.CatalogChange{
+			Revision: catalog.Revision, Workflows: []store.Workflow{workflow(ref.Owner, ref.Name, ref.Version)},
+		}))
+	}
+}
+
+// attempt deploys what writes need, carries them out together, and returns their refusals.
+func (s *suite) attempt(writes ...store.Write) []error {
 	s.Helper()
-	refusals, err := s.store.Commit(s.Context(), commits)
+	for _, write := range writes {
+		if commit, ok := write.(*store.Commit); ok {
+			Deploy(s, s.store, commit.Changes...)
+		}
+	}
+	refusals, err := s.store.Commit(s.Context(), writes)
 	require.NoError(s, err)
-	require.Len(s, refusals, len(commits))
+	require.Len(s, refusals, len(writes))
 	return refusals
 }
 
-func (s *suite) commit(commits ...*store.Commit) {
+// apply is attempt for writes that must not be refused.
+func (s *suite) apply(writes ...store.Write) {
+	s.Helper()
+	require.Equal(s, make([]error, len(writes)), s.attempt(writes...))
+}
+
+// try is attempt for changes that are each a commit of their own.
+func (s *suite) try(changes ...*store.Change) []error {
+	s.Helper()
+	writes := make([]store.Write, len(changes))
+	for i, change := range changes {
+		writes[i] = Commit(change)
+	}
+	return s.attempt(writes...)
+}
+
+func (s *suite) commit(commits ...*store.Change) {
 	s.Helper()
 	require.Equal(s, make([]error, len(commits)), s.try(commits...))
 }
 
-func (s *suite) load(c *store.Commit) *store.Loaded {
+func (s *suite) load(c *store.Change) *store.Loaded {
 	s.Helper()
 	loaded, err := s.store.Load(s.Context(), c.Instance.ID)
 	require.NoError(s, err)
 	return loaded
 }
 
-func (s *suite) history(c *store.Commit, after, limit int) []store.Record {
+func (s *suite) history(c *store.Change, after, limit int) []store.Record {
 	s.Helper()
 	records, err := s.store.History(s.Context(), c.Instance.ID, after, limit)
 	require.NoError(s, err)
@@ -150,7 +202,7 @@ func (s *suite) incidents(filter store.IncidentFilter) []store.Incident {
 }
 
 // absent requires that nothing of an instance is stored.
-func (s *suite) absent(c *store.Commit) {
+func (s *suite) absent(c *store.Change) {
 	s.Helper()
 	_, err := s.store.Load(s.Context(), c.Instance.ID)
 	require.ErrorIs(s, err, store.ErrNotFound)

@@ -42,7 +42,7 @@ type Tap struct {
 	once    [ops][]Hook
 	always  [ops]Hook
 	counts  [ops]int
-	batches [][]*store.Commit
+	batches [][]store.Write
 }
 
 // Once queues hooks, each for one of the next calls.
@@ -78,7 +78,7 @@ func (t *Tap) Count(op Op) int {
 }
 
 // Batches returns what each call of Commit was given, since it was last asked.
-func (t *Tap) Batches() [][]*store.Commit {
+func (t *Tap) Batches() [][]store.Write {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	batches := t.batches
@@ -100,16 +100,16 @@ func (t *Tap) call(op Op, proceed func() error) error {
 }
 
 // Commit implements store.Store.
-func (t *Tap) Commit(ctx context.Context, commits []*store.Commit) (refusals []error, err error) {
+func (t *Tap) Commit(ctx context.Context, writes []store.Write) (refusals []error, err error) {
 	t.mu.Lock()
-	t.batches = append(t.batches, commits)
+	t.batches = append(t.batches, writes)
 	t.mu.Unlock()
 	err = t.call(OpCommit, func() (err error) {
-		refusals, err = t.Store.Commit(ctx, commits)
+		refusals, err = t.Store.Commit(ctx, writes)
 		return err
 	})
 	if errors.Is(err, store.ErrStale) {
-		return slices.Repeat([]error{store.ErrStale}, len(commits)), nil
+		return slices.Repeat([]error{store.ErrStale}, len(writes)), nil
 	}
 	return refusals, err
 }
