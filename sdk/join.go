@@ -19,6 +19,7 @@ type Verdict struct {
 	// Strict lets only the flows that name Outcome take it.
 	Strict bool
 	// Remaining is what becomes of the tokens still awaited when the join fires.
+	// It belongs in every verdict, since an operator may fire a join that waits or is stuck.
 	Remaining abi.Remaining
 	// Until is when a join that waits is sent abi.EventDeadline. If it is zero, that stays as it was.
 	Until time.Time

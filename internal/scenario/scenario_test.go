@@ -57,7 +57,7 @@ func TestABadTestFileIsRefusedWithItsOneCause(t *testing.T) {
 		"test: t\nstep: []":                      `2:1: unknown key "step"; did you mean "steps"?`,
 		"test: t\nsteps: [start: {workflow: w}]": "1:1: the test checks nothing; give it an expect step, or a step with error",
 		head + "expct: {}":                       `4:5: unknown key "expct"; did you mean "expect"?`,
-		head + "{restart: {}, advance: 1}":       "4:5: a step has exactly one of advance, cancel, deploy, expect, plugin, resolve, restart, signal, start",
+		head + "{restart: {}, advance: 1}":       "4:5: a step has exactly one of advance, cancel, delete, deploy, expect, fire, hold, http, job, message, plugin, resolve, restart, resume, retention, signal, spawn, start, suspend, sweep, workflow",
 		head + "start: {worklow: w}":             `4:13: unknown key "worklow"; did you mean "workflow"?`,
 		head + "start: w":                        `4:12: expected a map, found "w"`,
 		head + "resolve: {node: a}":              `4:14: the key "action" is missing`,

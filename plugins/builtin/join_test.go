@@ -32,8 +32,8 @@ func TestThreshold(t *testing.T) {
 	call := func(arrived, awaited int, mayGrow bool) abi.Answer {
 		return p.Call(values{"call.arrived": arrived, "call.awaited": awaited, "call.may_grow": mayGrow})
 	}
-	assert.Equal(t, abi.Answer{Do: abi.DoWait}, call(2, 1, false))
-	assert.Equal(t, abi.Answer{Do: abi.DoWait}, call(1, 1, true))
+	assert.Equal(t, abi.Answer{Do: abi.DoWait, Remaining: abi.RemainingIgnore}, call(2, 1, false))
+	assert.Equal(t, abi.Answer{Do: abi.DoWait, Remaining: abi.RemainingIgnore}, call(1, 1, true))
 	assert.Equal(t, abi.Answer{Do: abi.DoFire, Remaining: abi.RemainingIgnore}, call(3, 1, false))
 	assert.Equal(t, abi.Answer{Do: abi.DoStuck, Remaining: abi.RemainingIgnore, Why: "3 needed, 1 arrived, 1 still awaited"}, call(1, 1, false))
 
@@ -50,7 +50,7 @@ func TestQuorum(t *testing.T) {
 	assert.Equal(t, []json.RawMessage{[]byte(`"aye"`)}, p.Setup.Conditions)
 
 	first := p.Call(values{"call.conditions": []bool{true}, "call.awaited": 2})
-	assert.Equal(t, abi.Answer{Do: abi.DoWait, State: []byte("1")}, first)
+	assert.Equal(t, abi.Answer{Do: abi.DoWait, Remaining: abi.RemainingCancel, State: []byte("1")}, first)
 	assert.Equal(t, first, p.Call(values{"call.state": first.State, "call.conditions": []bool{false}, "call.awaited": 1}))
 	assert.Equal(t, abi.Answer{
 		Do: abi.DoFire, Outcome: "reached", State: []byte("2"), Remaining: abi.RemainingCancel, Why: "2 needed, 2 in favor",

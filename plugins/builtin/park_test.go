@@ -57,8 +57,8 @@ func TestSleep(t *testing.T) {
 func TestTimeoutJoin(t *testing.T) {
 	p := configure(t, abi.KindJoin, "timeout", `{"after": "PT1H", "remaining": "ignore"}`)
 	assert.JSONEq(t, `{"after": "PT1H", "anchor": "node"}`, string(p.Setup.Deadline))
-	assert.Equal(t, abi.Answer{Do: abi.DoWait, Until: monday}, p.Call(on(abi.EventArrived, "call.awaited", 2, "call.deadline", monday)))
-	assert.Equal(t, abi.Answer{Do: abi.DoWait}, p.Call(on(abi.EventArrived, "call.awaited", 1)))
+	assert.Equal(t, abi.Answer{Do: abi.DoWait, Remaining: abi.RemainingIgnore, Until: monday}, p.Call(on(abi.EventArrived, "call.awaited", 2, "call.deadline", monday)))
+	assert.Equal(t, abi.Answer{Do: abi.DoWait, Remaining: abi.RemainingIgnore}, p.Call(on(abi.EventArrived, "call.awaited", 1)))
 	assert.Equal(t, abi.Answer{Do: abi.DoFire}, p.Call(on(abi.EventLost, "call.awaited", 0)))
 	assert.Equal(t, abi.Answer{Do: abi.DoFire, Outcome: "partial", Remaining: abi.RemainingIgnore}, p.Call(on(abi.EventDeadline, "call.awaited", 1)))
 }

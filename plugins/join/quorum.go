@@ -41,7 +41,7 @@ func quorum(c quorumConfig, s *sdk.Setup) (sdk.JoinFunc, error) {
 			v.Outcome, v.Strict = abi.OutcomeNoQuorum, true
 			*why = fmt.Sprintf("%d needed, %d in favor, %d still awaited", need, yes, *awaited)
 		default:
-			v.Do, v.Remaining = abi.DoWait, ""
+			v.Do = abi.DoWait
 		}
 		return v, nil
 	}, nil

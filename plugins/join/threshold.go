@@ -11,6 +11,7 @@ import (
 var Threshold = sdk.Join("threshold", "Fires when count tokens have arrived. It is stuck if too few are left.", threshold)
 
 // early is the config of every join that can fire while tokens are awaited.
+// Remaining goes in the answers that do not fire too, since an operator may fire the join.
 type early struct {
 	Remaining abi.Remaining `json:"remaining" default:"cancel" enum:"cancel ignore" doc:"What becomes of the tokens still awaited when the join fires: they are canceled, or run on and are absorbed."`
 }
@@ -30,9 +31,8 @@ func threshold(c thresholdConfig, s *sdk.Setup) (sdk.JoinFunc, error) {
 			return sdk.Verdict{Do: abi.DoFire, Remaining: c.Remaining}, nil
 		case !*mayGrow && *arrived+*awaited < c.Count:
 			*why = fmt.Sprintf("%d needed, %d arrived, %d still awaited", c.Count, *arrived, *awaited)
-			// An operator may fire a stuck join, and Remaining applies then.
 			return sdk.Verdict{Do: abi.DoStuck, Remaining: c.Remaining}, nil
 		}
-		return sdk.Verdict{Do: abi.DoWait}, nil
+		return sdk.Verdict{Do: abi.DoWait, Remaining: c.Remaining}, nil
 	}, nil
 }

@@ -25,7 +25,7 @@ func timeout(c timeoutConfig, s *sdk.Setup) (sdk.JoinFunc, error) {
 		case *event == abi.EventDeadline:
 			return sdk.Verdict{Do: abi.DoFire, Outcome: outcomePartial, Remaining: c.Remaining}, nil
 		case *awaited > 0:
-			return sdk.Verdict{Do: abi.DoWait, Until: *deadline}, nil
+			return sdk.Verdict{Do: abi.DoWait, Until: *deadline, Remaining: c.Remaining}, nil
 		}
 		return sdk.Verdict{Do: abi.DoFire}, nil
 	}, nil
