@@ -40,7 +40,7 @@ func fill(t *rapid.T, v reflect.Value) {
 		}
 	case reflect.String:
 		v.SetString(rapid.OneOf(rapid.SampledFrom([]string{"", "a", "\x00\xff"}), rapid.String()).Draw(t, "text"))
-	case reflect.Int:
+	case reflect.Int, reflect.Int64:
 		v.SetInt(rapid.Int64Range(0, math.MaxInt32).Draw(t, "index"))
 	default:
 		v.SetUint(rapid.OneOf(rapid.Uint64Max(1), rapid.Uint64()).Draw(t, "number"))

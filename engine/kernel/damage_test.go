@@ -48,14 +48,17 @@ func (r *rig) windDown(in *kernel.Instance, loaded []byte) {
 	require.NotPanics(r.t, func() {
 		_, _ = r.Snapshot() // a damaged value is an error here
 		for _, target := range slices.Concat(r.parked("e"), r.parked("b")) {
-			r.signal(target, "", "")
+			_ = r.try(func(run *kernel.Run) error { // it may wait for something else
+				_, err := run.Signal(target, "", "")
+				return err
+			})
 		}
 		for range r.incidents() {
 			if r.incidents() != nil {
 				r.resolve(kernel.Skip, "")
 			}
 		}
-		for _, t := range slices.Collect(r.Tokens()) {
+		for _, t := range r.Tokens() {
 			_ = r.try(func(run *kernel.Run) error { return run.CancelToken(kernel.Target{Token: t.ID}) }) // it may have gone since
 		}
 	}, "%q", loaded)
@@ -67,7 +70,7 @@ func TestDamagedHistoryIsRefusedOrHarmless(t *testing.T) {
 	for i, record := range records {
 		for damaged := range mutations(record, func(b byte) []byte { return []byte{0, b - 1, b + 1, b + 2, b ^ 4, b ^ 0x80} }) {
 			in, history := r.blank(), slices.Replace(slices.Clone(records), i, i+1, damaged)
-			if slices.ContainsFunc(history, func(record []byte) bool { return in.Replay(record) != nil }) {
+			if slices.ContainsFunc(history, func(record []byte) bool { return in.Replay(record, epoch) != nil }) {
 				refused++
 			} else {
 				r.windDown(in, damaged)
@@ -79,9 +82,9 @@ func TestDamagedHistoryIsRefusedOrHarmless(t *testing.T) {
 
 func TestHistoryOutOfOrderIsRefused(t *testing.T) {
 	r := busyRig(t)
-	assert.ErrorContains(t, r.blank().Replay(r.records[1]), "does not fit")
+	assert.ErrorContains(t, r.blank().Replay(r.records[1], epoch), "does not fit")
 	for _, record := range r.records {
-		assert.ErrorContains(t, r.Replay(record), "does not fit")
+		assert.ErrorContains(t, r.Replay(record, epoch), "does not fit")
 	}
 }
 
@@ -106,7 +109,7 @@ func TestASnapshotThatDoesNotFitSaysWhy(t *testing.T) {
 		{`"split":"a"`, `"split":"gone"`, "a node is unknown"},
 		{`"flows":[0,1]`, `"flows":[0,2]`, "a flow is unknown"},
 		{`"pass":1,`, `"pass":99,`, "a pass is unknown"},
-		{`"phase":3`, `"phase":9`, "in another phase"},
+		{`"phase":3`, `"phase":9`, "an unknown phase"},
 	} {
 		damaged := bytes.Replace(r.snapshot(), []byte(c.was), []byte(c.is), 1)
 		assert.ErrorContains(t, r.blank().Restore(damaged), c.fault)
@@ -119,7 +122,7 @@ func FuzzReplay(f *testing.F) {
 	f.Fuzz(func(t *testing.T, first, second []byte) {
 		r := *seed
 		r.t = t
-		if in := r.blank(); in.Replay(first) == nil && in.Replay(second) == nil {
+		if in := r.blank(); in.Replay(first, epoch) == nil && in.Replay(second, epoch) == nil {
 			r.windDown(in, slices.Concat(first, second))
 		}
 	})

@@ -125,10 +125,10 @@ func (r *Run) giveUp(t *Token, phase Phase, kind IncidentKind, outcome string, f
 		if taken, err := r.choose(route, &q); err != nil {
 			failure = &Failure{Code: failure.Code, Message: failure.Message + "; and on the flow for " + outcome + ", " + err.Error()}
 		} else if len(taken) > 0 && r.hasRoom(len(taken)) {
-			r.write(t, report, abi.ScopeToken)
-			r.finish(t, result{outcome, true}, failure.Message)
 			// A loop through a join that fails may come to no task, where the limit is otherwise met.
 			if phase != Arriving || !r.haltIfSpent(t) {
+				r.write(t, report, abi.ScopeToken)
+				r.finish(t, result{outcome, true}, failure.Message)
 				r.send(t, taken)
 			}
 			return

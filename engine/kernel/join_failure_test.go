@@ -88,5 +88,5 @@ func firedAndRunsItsTask(t *testing.T, r *rig, _ *diarist) {
 
 func firedAndLeft(t *testing.T, r *rig, _ *diarist) {
 	assert.Equal(t, kernel.Completed, r.State)
-	assert.Equal(t, "other", r.Outcome)
+	assert.Equal(t, "other", r.Outcome())
 }

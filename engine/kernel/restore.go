@@ -102,6 +102,7 @@ func (l *loader) token(saved *savedToken) {
 		via = l.node(saved.From).Flows[saved.Flow]
 		ensure(via.To == l.node(saved.Node), "a token came down a flow that leads elsewhere")
 	}
+	ensure(saved.Phase <= Interrupting, "a token is in an unknown phase")
 	ensure(saved.ID != 0 && saved.ID <= l.LastToken && l.in.tokens[saved.ID] == nil, "a token has no id of its own")
 	t := l.in.makeToken(saved.ID, l.node(saved.Node), via, saved.Phase, l.heritage(&saved.savedHeritage))
 	t.result, t.seen = result{saved.Result, saved.Strict}, l.variables(saved.Seen)

@@ -1,8 +1,8 @@
 package kernel_test
 
 import (
+	"errors"
 	"maps"
-	"slices"
 	"testing"
 	"time"
 
@@ -14,12 +14,15 @@ import (
 	"github.com/braid-engine/braid/internal/value"
 )
 
-// rig drives one instance, and keeps its records. It is the instance's kernel.Env.
+// epoch is the time of every command.
+var epoch = time.Date(2027, 1, 4, 9, 0, 0, 0, time.UTC)
+
+// rig drives one instance, and keeps its records.
 type rig struct {
 	*kernel.Instance
 	t       testing.TB
 	limits  kernel.Limits
-	plugins []*kernel.Plugin // by Use.Index
+	env     bound
 	run     kernel.Run
 	records [][]byte
 }
@@ -40,27 +43,38 @@ func newRig(t testing.TB, nodes string, own stubs) *rig {
 	for _, use := range w.Uses {
 		plugin, err := all[use.Name].plugin(use)
 		require.NoError(t, err)
-		r.plugins = append(r.plugins, plugin)
+		r.env.plugins = append(r.env.plugins, plugin)
 	}
 	return r
 }
 
-func (r *rig) Plugins(*kernel.Instance) kernel.Plugins { return r }
-func (r *rig) Seed() uint64                            { return 1 }
+// bound is the kernel.Env of an instance that has no children. It holds the plugins by Use.Index.
+type bound struct {
+	kernel.Env
+	plugins []*kernel.Plugin
+}
 
-func (r *rig) Bind(use *workflow.Use, _ string) (*kernel.Plugin, error) {
-	return r.plugins[use.Index], nil
+func (b *bound) Plugins() kernel.Plugins { return b }
+func (b *bound) Seed() uint64            { return 1 }
+
+func (b *bound) Bind(_ *workflow.Workflow, use *workflow.Use, _ string) (*kernel.Plugin, error) {
+	return b.plugins[use.Index], nil
 }
 
 // try applies a command, and takes steps until the instance rests.
 func (r *rig) try(command func(*kernel.Run) error) error {
-	r.run.Begin(r.Instance, r, r.limits, time.Time{})
-	err := command(&r.run)
+	tree := kernel.Tree{Tokens: r.LiveTokens()}
+	tree.Add(r.Instance)
+	r.run.Begin(&tree, &r.env, r.limits, epoch)
+	err := command(r.run.On(r.Instance))
 	for more := true; more; {
 		more = r.run.Step()
 	}
-	r.records = append(r.records, r.run.End().Record)
-	return err
+	changes, broken := r.run.End()
+	for _, c := range changes {
+		r.records = append(r.records, c.Record)
+	}
+	return errors.Join(err, broken)
 }
 
 func (r *rig) do(command func(*kernel.Run) error) *rig {
@@ -109,12 +123,12 @@ func (r *rig) parked(node string) (targets []kernel.Target) {
 
 func (r *rig) incidents() (described []string) {
 	for incident := range r.Incidents {
-		described = append(described, string(incident.Kind)+" at "+incident.Node.ID)
+		described = append(described, string(incident.Kind)+" at "+incident.Node)
 	}
 	return described
 }
 
-func (r *rig) live() int { return len(slices.Collect(r.Tokens())) }
+func (r *rig) live() int { return r.LiveTokens() }
 
 func (r *rig) blank() *kernel.Instance { return kernel.New(r.Header, r.Workflow) }
 
@@ -130,7 +144,7 @@ var restarts = map[string]func(*rig){
 	"replayed": func(r *rig) {
 		r.Instance = r.blank()
 		for _, record := range r.records {
-			require.NoError(r.t, r.Replay(record))
+			require.NoError(r.t, r.Replay(record, epoch))
 		}
 	},
 	"restored": func(r *rig) {

@@ -44,6 +44,7 @@ type Tree struct {
 
 // Add makes an instance that was loaded or created one of the tree's.
 func (tree *Tree) Add(in *Instance) {
+	in.place.remove()
 	if in.tree = tree; !in.Resting() {
 		tree.ready.push(&in.place, in)
 	}

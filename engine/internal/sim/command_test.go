@@ -89,7 +89,7 @@ func signalKernel(target kernel.Target, s signal, claims bool) func(*kernel.Run)
 
 func drawCancel(d dice, m *model) *command {
 	if d.oneIn(40) {
-		return &command{"cancel the instance", func() { m.conclude("canceled") }, func(r *kernel.Run) error { r.Cancel(); return nil }}
+		return &command{"cancel the instance", func() { m.conclude("canceled") }, func(r *kernel.Run) error { r.Cancel(false); return nil }}
 	}
 	return cancelToken(m, pick(d, m.tokens...))
 }

@@ -149,9 +149,9 @@ func (m *model) resolveToken(t *token, action, outcome string) {
 }
 
 // force fires a join for an operator. The remaining tokens are ignored only if
-// its plugin has said so, which a built-in one does when it is stuck.
+// its plugin has said so, which a built-in one does in every answer.
 func (m *model) force(r *round, action, outcome string) {
-	if t := m.fire(r, "", r.stuck && r.node.join.ignore); action == "complete" {
+	if t := m.fire(r, "", r.answered && r.node.join.ignore); action == "complete" {
 		m.complete(t, outcome)
 	}
 }

@@ -16,6 +16,8 @@ type round struct {
 	stuck    bool // by its last decision
 	shaken   bool // an arrival has been canceled since
 	incident *incident
+	// answered says that its plugin has decided at least once.
+	answered bool
 }
 
 func (r *round) delivered() []*flow {
@@ -99,7 +101,7 @@ func (m *model) hear(r *round) {
 // decide returns the token that the join sends on, if it fires.
 func (m *model) decide(r *round) *token {
 	j, awaited := r.node.join, m.awaited(r)
-	r.stuck, r.shaken = false, false
+	r.stuck, r.shaken, r.answered = false, false, true
 	tooFew := func(have, need int) bool {
 		if have+len(awaited) >= need {
 			return false

@@ -19,7 +19,10 @@ import (
 
 const tenant = "sim"
 
-func openCatalog(t *testing.T) *catalog.Catalog {
+// epoch is when every trial starts.
+var epoch = time.Date(2027, 1, 4, 9, 0, 0, 0, time.UTC)
+
+func openCatalog(t testing.TB) *catalog.Catalog {
 	h, err := engine.NewHost(engine.Options{})
 	require.NoError(t, err)
 	t.Cleanup(func() { assert.NoError(t, h.Close()) })
@@ -31,31 +34,37 @@ func openCatalog(t *testing.T) *catalog.Catalog {
 	return c
 }
 
-// program is a graph as the kernel runs it. It is a kernel.Env.
+// check reads a file as a deploy does, and stops short of storing it.
+func check(t testing.TB, c *catalog.Catalog, file string) (parsed []*workflow.Workflow) {
+	checked := errors.New("checked")
+	request := &api.DeployRequest{Workflows: []api.File{{Name: "sim.yaml", Content: []byte(file)}}}
+	_, err := c.Deploy(t.Context(), tenant, request, time.Time{}, func(workflows []*workflow.Workflow) error {
+		parsed = workflows
+		return checked
+	})
+	require.ErrorIs(t, err, checked, file)
+	return parsed
+}
+
+// program is a graph as the kernel runs it. It is the kernel.Env of an instance that has no children.
 type program struct {
+	kernel.Env
 	*graph
 	parsed  *workflow.Workflow
 	decoded *workflow.Workflow // from its stored form, as after a restart
 	plugins kernel.Plugins
 }
 
-func (p *program) Plugins(*kernel.Instance) kernel.Plugins { return p.plugins }
-func (p *program) Seed() uint64                            { return 1 }
+func (p *program) Plugins() kernel.Plugins { return p.plugins }
+func (p *program) Seed() uint64            { return 1 }
 
-// compile checks a graph as a deploy does, and stops short of storing it.
 func compile(t *testing.T, c *catalog.Catalog, g *graph) *program {
-	p, checked := &program{graph: g}, errors.New("checked")
-	request := &api.DeployRequest{Workflows: []api.File{{Name: "sim.yaml", Content: []byte(g.String())}}}
-	_, err := c.Deploy(t.Context(), tenant, request, time.Time{}, func(parsed []*workflow.Workflow) error {
-		p.parsed = parsed[0]
-		return checked
-	})
-	require.ErrorIs(t, err, checked, "%s", g)
+	p := &program{graph: g, parsed: check(t, c, g.String())[0], plugins: c.Plugins(tenant, nil)}
 	stored, _, err := p.parsed.Encode()
 	require.NoError(t, err)
 	p.decoded, err = workflow.Decode(stored)
 	require.NoError(t, err)
-	p.plugins = c.Plugins(&catalog.Version{Workflow: p.parsed}, tenant, nil)
+	p.decoded.Owner = p.parsed.Owner
 	return p
 }
 
@@ -63,6 +72,7 @@ func compile(t *testing.T, c *catalog.Catalog, g *graph) *program {
 type subject struct {
 	*kernel.Instance
 	program *program
+	tree    kernel.Tree
 	run     kernel.Run
 
 	records  [][]byte
@@ -71,20 +81,26 @@ type subject struct {
 }
 
 func newSubject(p *program) *subject {
-	return &subject{Instance: kernel.New(kernel.Header{ID: "sim"}, p.parsed), program: p}
+	s := &subject{Instance: kernel.New(kernel.Header{ID: "sim"}, p.parsed), program: p}
+	s.tree.Add(s.Instance)
+	return s
 }
 
 // do applies a command, takes at most so many steps, and returns the record.
 func (s *subject) do(c *command, steps int) ([]byte, error) {
 	limits := kernel.Limits{Steps: s.program.maxSteps, Tokens: s.program.maxTokens, VariableBytes: 1 << 20, Depth: 100}
-	s.run.Begin(s.Instance, s.program, limits, time.Time{})
-	err := c.kernel(&s.run)
+	s.run.Begin(&s.tree, s.program, limits, epoch)
+	err := c.kernel(s.run.On(s.Instance))
 	for steps > 0 && s.run.Step() {
 		steps--
 	}
-	record := s.run.End().Record
+	changes, broken := s.run.End()
+	var record []byte
+	if len(changes) > 0 {
+		record = changes[0].Record
+	}
 	s.records = append(s.records, record)
-	return record, err
+	return record, errors.Join(err, broken)
 }
 
 func (s *subject) save() (err error) {
@@ -104,9 +120,11 @@ func (s *subject) restart(fromSnapshot bool) error {
 		records = records[s.covered:]
 	}
 	for _, record := range records {
-		if err := s.Replay(record); err != nil {
+		if err := s.Replay(record, epoch); err != nil {
 			return err
 		}
 	}
+	s.tree = kernel.Tree{Tokens: s.LiveTokens()}
+	s.tree.Add(s.Instance)
 	return nil
 }

@@ -46,8 +46,8 @@ func (m *model) view() view {
 }
 
 func viewOf(in *kernel.Instance, visits map[string]int) view {
-	v := view{string(in.State), in.Outcome, in.Resting(), map[uint64]string{}, map[uint64]string{}, nil, maps.Clone(visits), map[string]string{}}
-	for t := range in.Tokens() {
+	v := view{string(in.State), in.Outcome(), in.Resting(), map[uint64]string{}, map[uint64]string{}, nil, maps.Clone(visits), map[string]string{}}
+	for _, t := range in.Tokens() {
 		v.Tokens[t.ID], v.Lineages[t.ID] = t.Node.ID, ""
 		for _, e := range t.Lineage() {
 			v.Lineages[t.ID] += describeEntry(e.Split, e.Pass, e.Branch)
@@ -60,7 +60,7 @@ func viewOf(in *kernel.Instance, visits map[string]int) view {
 		v.Tokens[t.ID] += " joining"
 	}
 	for i := range in.Incidents {
-		v.Incidents = append(v.Incidents, fmt.Sprint(i.ID, " ", i.Kind, " at ", i.Node.ID))
+		v.Incidents = append(v.Incidents, fmt.Sprint(i.ID, " ", i.Kind, " at ", i.Node))
 	}
 	for name, value := range in.Variables() {
 		v.Variables[name] = cmp.Or(string(value), "unset")
