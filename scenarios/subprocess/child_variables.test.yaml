@@ -13,7 +13,7 @@ steps:
   - {in: call, signal: {node: ask, outcome: again, payload: 2}}
   - expect: {variables: {seen: 2}}
 ---
-test: it goes up through each level that passes it on, under each level's name
+test: it stops at the first level that does not pass it on
 load: [child.yaml]
 steps:
   - deploy:
