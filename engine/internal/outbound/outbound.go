@@ -66,7 +66,11 @@ func refuse(code, format string, args ...any) error {
 	return &Error{Code: code, Message: fmt.Sprintf(format, args...), Final: true}
 }
 
-const maxRedirects = 5
+const (
+	maxRedirects = 5
+	// connectTime bounds a dial and a handshake, which net/http lets outlive their call.
+	connectTime = time.Minute
+)
 
 // Client is safe for concurrent use.
 type Client struct {
@@ -84,13 +88,13 @@ func New(options Options) (*Client, error) {
 	}
 	c := &Client{options: options}
 	for r := range c.transports {
-		dialer := &net.Dialer{Control: func(_, address string, _ syscall.RawConn) error {
+		dialer := &net.Dialer{Timeout: connectTime, Control: func(_, address string, _ syscall.RawConn) error {
 			dialled, err := netip.ParseAddrPort(address)
 			return cmp.Or(err, reach(r).allows(dialled.Addr()))
 		}}
 		c.transports[r] = &http.Transport{
 			DialContext: dialer.DialContext, ForceAttemptHTTP2: true, MaxResponseHeaderBytes: 64 << 10,
-			MaxIdleConns: 512, MaxIdleConnsPerHost: 64, IdleConnTimeout: time.Minute,
+			MaxIdleConns: 512, MaxIdleConnsPerHost: 64, IdleConnTimeout: time.Minute, TLSHandshakeTimeout: connectTime,
 		}
 	}
 	return c, nil
@@ -122,7 +126,7 @@ func (c *Client) Do(ctx context.Context, call *Call) (*abi.Response, error) {
 	} else if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		failure.Code, failure.Message = CodeTimeout, fmt.Sprintf("there was no whole response within %s", timeout)
 	}
-	failure.Message = x.secrets.hide(strings.TrimSpace(call.Method+" "+x.host) + ": " + failure.Message)
+	failure.Message = x.mask.hide(strings.TrimSpace(call.Method+" "+x.host) + ": " + failure.Message)
 	return nil, &failure
 }
 
@@ -133,6 +137,7 @@ type exchange struct {
 	host    string
 	names   []string
 	secrets vault
+	mask    mask
 }
 
 func (x *exchange) do(ctx context.Context) (*abi.Response, error) {
@@ -150,6 +155,7 @@ func (x *exchange) do(ctx context.Context) (*abi.Response, error) {
 			return nil, refuse(CodeNotAllowed, "the secret %s cannot be read: %v", name, err)
 		}
 	}
+	x.mask = x.secrets.mask()
 	request, err := http.NewRequestWithContext(ctx, x.call.Method, x.secrets.fill(x.call.URL), strings.NewReader(x.secrets.fill(x.call.Body)))
 	if err != nil {
 		return nil, refuse(CodeFailed, "the request cannot be made: %v", cmp.Or(errors.Unwrap(err), err))
@@ -188,13 +194,24 @@ func (x *exchange) RoundTrip(request *http.Request) (*http.Response, error) {
 		return x.options.Transport.RoundTrip(request)
 	}
 	if !abi.Idempotent(request.Method) {
-		// For Idempotency-Key, net/http would send it again by itself when a kept connection breaks.
-		request = request.Clone(request.Context())
-		if request.GetBody = nil; request.Body == nil || request.Body == http.NoBody {
-			request.Body, request.TransferEncoding = io.NopCloser(strings.NewReader("")), []string{"identity"}
-		}
+		request = sentOnce(request)
 	}
 	return x.transports[r].RoundTrip(request)
+}
+
+// sentOnce keeps net/http from sending a request again when a kept connection
+// breaks, as it would any that has an idempotency key. It looks for those headers
+// only in their canonical spelling, and servers take any. What it does still
+// repeat is a request that it has not written, or whose HTTP/2 stream was refused.
+func sentOnce(request *http.Request) *http.Request {
+	request = request.Clone(request.Context())
+	for _, name := range []string{"Idempotency-Key", "X-Idempotency-Key"} {
+		if values, has := request.Header[name]; has {
+			delete(request.Header, name)
+			request.Header[strings.ToLower(name)] = values
+		}
+	}
+	return request
 }
 
 func (x *exchange) read(response *http.Response) (*abi.Response, error) {
@@ -207,7 +224,7 @@ func (x *exchange) read(response *http.Response) (*abi.Response, error) {
 	}
 	read := &abi.Response{Status: response.StatusCode, Headers: map[string]string{}}
 	for name, values := range response.Header {
-		read.Headers[strings.ToLower(x.secrets.hide(name))] = x.secrets.hide(strings.Join(values, ", "))
+		read.Headers[x.mask.hide(strings.ToLower(name))] = x.mask.hide(strings.Join(values, ", "))
 	}
 	mediaType, parameters, _ := mime.ParseMediaType(response.Header.Get("Content-Type")) // without one the body is text
 	if encoding, err := htmlindex.Get(parameters["charset"]); err == nil {
@@ -220,9 +237,9 @@ func (x *exchange) read(response *http.Response) (*abi.Response, error) {
 		if body.Depth() > x.call.Depth {
 			return nil, refuse(CodeTooLarge, "the response (%d) is nested deeper than the limit of %d", response.StatusCode, x.call.Depth)
 		}
-		read.Body = []byte(x.secrets.hideIn(body))
+		read.Body = []byte(x.mask.hideIn(body))
 	} else {
-		read.Body = []byte(value.Text(x.secrets.hide(text)))
+		read.Body = []byte(value.Text(x.mask.hide(strings.ToValidUTF8(text, "\uFFFD"))))
 	}
 	return read, nil
 }

@@ -1,15 +1,17 @@
 package outbound
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
+	"html"
 	"io/fs"
-	"maps"
 	"net/url"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/braid-engine/braid/abi"
@@ -27,21 +29,26 @@ func (o *Options) secret(tenant, name string) (string, error) {
 	} else if !plainName.MatchString(name) {
 		return "", errors.New("its name must be letters and digits, with single underscores between them")
 	}
-	variable := "BRAID_SECRET_" + name
-	if tenant != api.DefaultTenant {
-		variable = "BRAID_SECRET_" + tenant + "__" + name
+	var places []string
+	if plainName.MatchString(tenant) {
+		variable := "BRAID_SECRET_" + name
+		if tenant != api.DefaultTenant {
+			variable = "BRAID_SECRET_" + tenant + "__" + name
+		}
+		if secret, set := os.LookupEnv(variable); set {
+			return secret, nil
+		}
+		places = append(places, "set "+variable)
 	}
-	if secret, set := os.LookupEnv(variable); set && plainName.MatchString(tenant) {
-		return secret, nil
-	} else if o.SecretsDir == "" {
-		return "", fmt.Errorf("it is not set; set %s", variable)
-	} else if !filepath.IsLocal(tenant) || filepath.Base(tenant) != tenant {
+	if o.SecretsDir == "" {
+		return "", fmt.Errorf("it is not set; %s", strings.Join(append(places, "give the engine a directory of secrets"), ", or "))
+	} else if !filepath.IsLocal(tenant) || filepath.Base(tenant) != tenant || tenant == "." {
 		return "", fmt.Errorf("the tenant %q cannot have a directory of secrets", tenant)
 	}
 	path := filepath.Join(o.SecretsDir, tenant, name)
 	content, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return "", fmt.Errorf("it is not set; set %s, or write it to %s", variable, path)
+		return "", fmt.Errorf("it is not set; %s", strings.Join(append(places, "write it to "+path), ", or "))
 	}
 	return strings.TrimRight(strings.TrimPrefix(string(content), "\ufeff"), "\r\n"), err
 }
@@ -86,36 +93,61 @@ func (v vault) fill(text abi.Text) string {
 	return b.String()
 }
 
-// hide takes the secrets out of what a server or the network has said, as they were sent.
-func (v vault) hide(text string) string {
-	for _, secret := range slices.SortedFunc(maps.Values(v), func(a, b string) int { return len(b) - len(a) }) {
-		for _, form := range []string{secret, escape(secret, abi.EscapeURL), url.QueryEscape(secret), escape(secret, abi.EscapeJSON)} {
-			if form != "" {
-				text = strings.ReplaceAll(text, form, "[secret]")
-			}
+// mask takes secrets out of what a server or the network has said. It knows the
+// ways in which text is commonly quoted, and cannot know every way to encode it.
+type mask struct{ replacer *strings.Replacer }
+
+func (v vault) mask() mask {
+	var forms []string
+	for _, secret := range v {
+		// A header is sent without the space around its value.
+		for _, text := range []string{secret, strings.TrimSpace(secret)} {
+			inJSON := escape(text, abi.EscapeJSON)
+			forHTML, _ := json.Marshal(text) // a string cannot fail
+			quoted := strconv.Quote(text)
+			forms = append(forms, text, strings.ToLower(text), escape(text, abi.EscapeURL), url.QueryEscape(text), url.PathEscape(text),
+				inJSON, strings.ReplaceAll(inJSON, "/", `\/`), string(forHTML[1:len(forHTML)-1]), quoted[1:len(quoted)-1], html.EscapeString(text))
 		}
 	}
-	return text
+	// The longest goes first, so that a secret that begins with another leaves no tail.
+	slices.SortFunc(forms, func(a, b string) int { return len(b) - len(a) })
+	var pairs []string
+	for _, form := range forms {
+		if form != "" {
+			pairs = append(pairs, form, "[secret]")
+		}
+	}
+	if len(pairs) == 0 {
+		return mask{}
+	}
+	return mask{strings.NewReplacer(pairs...)}
+}
+
+func (m mask) hide(text string) string {
+	if m.replacer == nil {
+		return text
+	}
+	return m.replacer.Replace(text)
 }
 
 // hideIn is hide for JSON, however its strings are escaped.
-func (v vault) hideIn(body value.JSON) value.JSON {
+func (m mask) hideIn(body value.JSON) value.JSON {
 	switch {
-	case len(v) == 0:
+	case m.replacer == nil:
 	case body.Is("array"):
 		var items []value.JSON
 		for _, item := range body.Members {
-			items = append(items, v.hideIn(item))
+			items = append(items, m.hideIn(item))
 		}
 		return value.List(items)
 	case body.Is("object"):
 		var members []value.Member
 		for name, member := range body.Members {
-			members = append(members, value.Member{Name: v.hide(name), Value: v.hideIn(member)})
+			members = append(members, value.Member{Name: m.hide(name), Value: m.hideIn(member)})
 		}
 		return value.Object(members)
-	case v.hide(body.Text()) != body.Text():
-		return value.Text(v.hide(body.Text()))
+	case m.hide(body.Text()) != body.Text():
+		return value.Text(m.hide(body.Text()))
 	}
 	return body
 }
