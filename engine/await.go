@@ -138,7 +138,7 @@ func (e *Engine) poll(ctx context.Context, bell any, patience time.Duration, loo
 		}
 		var due <-chan time.Time
 		if !again.IsZero() {
-			due = time.After(min(again.Sub(e.clock()), longestSleep))
+			due = time.After(min(again.Sub(e.clock()), e.nap))
 		}
 		select {
 		case <-rung:

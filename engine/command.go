@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
-	"time"
 
 	"github.com/google/uuid"
 
@@ -103,7 +102,7 @@ func (e *Engine) resume(id uuid.UUID) {
 }
 
 func (e *Engine) resumeLater(id uuid.UUID) {
-	time.AfterFunc(e.retry, func() { e.resume(id) })
+	e.later(id, func() { e.resume(id) })
 }
 
 func answer(commands []*command) {

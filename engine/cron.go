@@ -36,16 +36,21 @@ func (e *Engine) trigger(ctx context.Context, s store.Schedule) error {
 			return e.unread(ctx, err)
 		}
 	}
+	var refusal error
 	// The tenant's own workflow of that name hides a shared one, schedules and all.
 	if own, _ := e.catalog.Startable(ctx, tenant, s.Name, 0); own != nil && own.Owner == w.Owner && (len(last) == 0 || last[0].Ended) {
-		instance, err := e.Start(ctx, startBy(w, trigger, "cron:"+s.Key+":"+s.NextAt.Format(time.RFC3339)))
-		if err != nil {
+		// With the key, a firing that was not moved on before a crash starts nothing more.
+		switch instance, err := e.Start(ctx, startBy(w, trigger, "cron:"+s.Key+":"+s.NextAt.Format(time.RFC3339))); {
+		case api.CodeOf(err) == api.Invalid:
+			refusal = err // it would be refused again, so this firing is over
+		case err != nil:
 			return err
+		default:
+			advance.Last = uuid.MustParse(instance.ID)
 		}
-		advance.Last = uuid.MustParse(instance.ID)
 	}
-	if err := e.write(advance); !errors.Is(err, store.ErrStale) {
+	if err := e.write(advance); err != nil && !errors.Is(err, store.ErrStale) {
 		return err
 	}
-	return nil
+	return refusal
 }

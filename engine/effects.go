@@ -32,18 +32,15 @@ func (u *turn) followUp() {
 	}
 	// A tree does not rest until it has had the messages that were kept for it.
 	e, answered := u.Engine, u.answered
-	release, err := e.trees.hold()
-	if err != nil {
-		answer(answered)
-		return
-	}
-	go func() {
-		defer release()
+	begun := e.inBackground(func(ctx context.Context) {
 		defer answer(answered)
-		if e.matchAll(context.WithoutCancel(e.life), channels) {
+		if e.matchAll(ctx, channels) {
 			e.refresh(answered)
 		}
-	}()
+	})
+	if !begun {
+		answer(answered)
+	}
 }
 
 // announce wakes whoever waits for the alarms, jobs and notifications of some
@@ -83,7 +80,7 @@ func (e *Engine) refresh(commands []*command) {
 
 // recoverLater follows up a commit that may or may not have been written.
 func (u *turn) recoverLater() {
-	e, changes := u.Engine, u.commit.Changes
+	e, changes, handed := u.Engine, u.commit.Changes, u.handed
 	var busy []uuid.UUID
 	for i := range changes {
 		if row := &changes[i].Instance; row.Busy {
@@ -97,9 +94,12 @@ func (u *turn) recoverLater() {
 		for i := range changes {
 			e.watchers.tell(changes[i].Instance.ID, func() *api.Instance { return nil })
 		}
+		for _, a := range handed {
+			_ = e.giveBack(a.ref, 0) // or else its lease runs out
+		}
 		e.bells.ringAll()
 		if len(e.announce(changes)) > 0 {
-			e.inBackground(matchFailure, e.recoverMessages)
+			e.recoverMessagesLater()
 		}
 	})
 }

@@ -52,8 +52,8 @@ type Options struct {
 	// not close it, and CacheDir, OnCompile and Limits.PluginMemory do not apply.
 	Host *host.Host
 
-	// Tests set these in place of sliceTime and retryDelay.
-	slice, retry time.Duration
+	// Tests set these in place of sliceTime, retryDelay and longestSleep.
+	slice, retry, nap time.Duration
 }
 
 // HTTPOptions say what the http task, and any plugin that asks for a call, may do.
@@ -103,8 +103,9 @@ type Engine struct {
 	life       context.Context
 	end        context.CancelFunc
 	background sync.WaitGroup
+	postponed  sync.Map // the keys of what later is to do
 
-	slice, retry time.Duration
+	slice, retry, nap time.Duration
 }
 
 var _ api.Service = (*Engine)(nil)
@@ -129,7 +130,7 @@ func New(ctx context.Context, s store.Store, options Options) (*Engine, error) {
 			VariableBytes: cmp.Or(limits.VariableBytes, 16<<20), Depth: cmp.Or(limits.Depth, 100),
 		},
 		runs:  sync.Pool{New: func() any { return new(kernel.Run) }},
-		slice: cmp.Or(options.slice, sliceTime), retry: cmp.Or(options.retry, retryDelay),
+		slice: cmp.Or(options.slice, sliceTime), retry: cmp.Or(options.retry, retryDelay), nap: cmp.Or(options.nap, longestSleep),
 	}
 	if e.clock == nil {
 		e.clock = time.Now
@@ -164,10 +165,15 @@ func (e *Engine) open(ctx context.Context, options Options) (err error) {
 	if err != nil {
 		return &store.OpenError{Message: fmt.Sprintf("cannot read the database: %v", err)}
 	}
+	// These are read before any Send, whose message would otherwise be taken from it.
+	messages, err := e.store.Unsettled(ctx)
+	if err != nil {
+		return &store.OpenError{Message: fmt.Sprintf("cannot read the database: %v", err)}
+	}
 	for _, instance := range busy {
 		e.resume(instance.Tree)
 	}
-	e.inBackground("messages that were cut short cannot be handled", e.recoverMessages)
+	e.inBackground(func(ctx context.Context) { e.handleAll(ctx, messages) })
 	if !options.Manual {
 		e.background.Go(e.schedule)
 		_, err = e.hire(e.life, callQueue, WorkOptions{Concurrency: concurrentCalls}, e.makeCall)
@@ -187,9 +193,9 @@ func NewHost(options Options) (*host.Host, error) {
 // Settle waits until no instance is taking steps.
 func (e *Engine) Settle(ctx context.Context) error { return e.trees.settle(ctx) }
 
-// Close stops its workers and waits for them, and for the commits that are under way, and closes the database.
-// A run
-// that is cut short goes on when the database is next opened.
+// Close stops the engine's workers, waits for their handlers and for the commits
+// that are under way, and closes the database. So a handler must not call it. A
+// run that is cut short goes on when the database is next opened.
 func (e *Engine) Close() error { return e.close() }
 
 func (e *Engine) shutDown() error {
@@ -223,27 +229,27 @@ func (e *Engine) unread(ctx context.Context, err error) error {
 	return api.Errorf(api.Unavailable, "the database cannot be read: %v", err)
 }
 
-// inBackground does work that Settle and Close wait for. After an error it is done again later.
-func (e *Engine) inBackground(failure string, work func(context.Context) error) {
+// inBackground does work that Settle and Close wait for. It reports false, and does nothing, if the engine is closed.
+func (e *Engine) inBackground(work func(context.Context)) bool {
 	release, err := e.trees.hold()
 	if err != nil {
-		return // the next engine takes it up
+		return false
 	}
 	go func() {
 		defer release()
-		if err := work(context.WithoutCancel(e.life)); err != nil {
-			e.again(failure, err, work)
-		}
+		work(context.WithoutCancel(e.life))
 	}()
+	return true
 }
 
-// again logs why some work has failed, and has it done again later.
-func (e *Engine) again(failure string, err error, work func(context.Context) error) {
-	if !e.trees.isClosed() {
-		e.logger.Error(failure, "error", err)
-	}
-	if api.CodeOf(err) == api.Unavailable {
-		time.AfterFunc(e.retry, func() { e.inBackground(failure, work) })
+// later does something after the retry delay, once however often its key is given
+// meanwhile. Otherwise retries that fail in turn would multiply while the store is down.
+func (e *Engine) later(key any, do func()) {
+	if _, pending := e.postponed.LoadOrStore(key, nil); !pending {
+		time.AfterFunc(e.retry, func() {
+			e.postponed.Delete(key)
+			do()
+		})
 	}
 }
 

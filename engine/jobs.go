@@ -25,6 +25,7 @@ import (
 type assignment struct {
 	api.Job
 	ref    store.JobRef
+	queue  store.Queue
 	tree   uuid.UUID
 	tenant string
 	wait   kernel.Wait
@@ -42,7 +43,7 @@ func (l *liveInstance) assign(job *store.Job) *assignment {
 		return nil
 	}
 	key := l.TokenID(t.ID)
-	a := &assignment{ref: job.JobRef, tree: l.row.Tree, tenant: l.Tenant, wait: t.Wait()}
+	a := &assignment{ref: job.JobRef, queue: job.Queue, tree: l.row.Tree, tenant: l.Tenant, wait: t.Wait()}
 	a.Job = api.Job{
 		ID: key + "." + strconv.FormatInt(job.Lease, 36), Topic: job.Topic, Instance: l.ID, Workflow: l.Workflow.Name,
 		Node: job.Node, StepKey: key, Attempt: a.wait.Attempt, LeaseEnds: job.DueAt,
@@ -145,7 +146,11 @@ func (e *Engine) lease(ctx context.Context, lease *store.Lease, length time.Dura
 				a = l.assign(job)
 				return false
 			}})
-			if err == nil {
+			if err == nil && a == nil {
+				// Its token has gone or been frozen since. Nobody holds this lease, which must not delay a resume.
+				_ = e.giveBack(job.JobRef, e.retry) // or else it runs out
+				e.bells.ring(lease.Queue)
+			} else if err == nil {
 				found[i] = a
 			}
 			return err
@@ -160,6 +165,23 @@ func (e *Engine) lease(ctx context.Context, lease *store.Lease, length time.Dura
 	return taken, lease.Now, err
 }
 
+// giveBack has a job that is under a lease offered again, after a delay. It fails with errLost if the lease does not hold.
+func (e *Engine) giveBack(ref store.JobRef, delay time.Duration) error {
+	_, err := e.extend(ref, delay)
+	return err
+}
+
+// extend makes a lease last that long from now. It fails with errLost if the lease does not hold.
+func (e *Engine) extend(ref store.JobRef, length time.Duration) (until time.Time, err error) {
+	now := e.now()
+	if err = e.write(&store.Extend{Job: ref, Now: now, Until: now.Add(length)}); errors.Is(err, store.ErrStale) {
+		return until, errLost
+	} else if err != nil {
+		return until, err
+	}
+	return now.Add(length), nil
+}
+
 func leaseOver(job string) error {
 	return api.Errorf(api.Conflict, "the lease of the job %s has run out, or the job has ended", job)
 }
@@ -172,11 +194,16 @@ func (e *Engine) Heartbeat(ctx context.Context, job string, lease time.Duration)
 	} else if _, err := e.exists(ctx, ref.Instance.String()); err != nil {
 		return time.Time{}, err
 	}
-	defer e.bells.ringAll() // the lease may now end sooner than a worker that waits expects
-	now := e.now()
-	until := now.Add(cmp.Or(lease, api.DefaultLease))
-	if err = e.write(&store.Extend{Job: ref, Now: now, Until: until}); errors.Is(err, store.ErrStale) {
-		return time.Time{}, leaseOver(job)
+	until, err := e.extend(ref, cmp.Or(lease, api.DefaultLease))
+	if errors.Is(err, errLost) {
+		return until, leaseOver(job)
+	}
+	// The lease may now end sooner than those who wait for its queue expect.
+	before := store.JobRef{Instance: ref.Instance, Token: ref.Token - 1}
+	if rows, err := e.store.Jobs(ctx, store.JobFilter{Queue: store.Queue{Tenant: api.Tenant(ctx)}, After: before, Limit: 1}); err != nil {
+		e.bells.ringAll()
+	} else if len(rows) > 0 {
+		e.bells.ring(rows[0].Queue)
 	}
 	return until, err
 }

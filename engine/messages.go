@@ -20,9 +20,8 @@ import (
 // any race over it.
 
 const (
-	defaultTTL   = "P1D"
-	rememberIDs  = 24 * time.Hour
-	matchFailure = "a message cannot be delivered"
+	defaultTTL  = "P1D"
+	rememberIDs = 24 * time.Hour
 )
 
 // Send delivers a message, or keeps it.
@@ -34,12 +33,12 @@ func (e *Engine) Send(ctx context.Context, message api.Message) (*api.Receipt, e
 	if err := e.write(post); errors.Is(err, store.ErrDuplicate) {
 		return &api.Receipt{Fate: api.Duplicate, Instances: []*api.Instance{}}, nil
 	} else if err != nil {
-		time.AfterFunc(e.retry, func() { e.inBackground(matchFailure, e.recoverMessages) })
+		e.recoverMessagesLater()
 		return nil, err
 	}
 	receipt, err := e.handle(context.WithoutCancel(ctx), &post.Message, post.At)
 	if api.CodeOf(err) == api.Unavailable {
-		e.again(matchFailure, err, e.recoverMessages)
+		e.undelivered(err)
 	} else if err == nil && fleeting && receipt.Fate == api.Kept {
 		if receipt.Fate = api.Expired; errors.Is(e.write(&store.Move{Message: post.Number, To: store.Consumed}), store.ErrStale) {
 			receipt.Fate = api.Delivered
@@ -204,22 +203,40 @@ func (e *Engine) matchAll(ctx context.Context, channels []store.Channel) (some b
 	for _, channel := range channels {
 		delivered, err := e.match(ctx, channel, e.now())
 		if some = some || len(delivered) > 0; err != nil {
-			e.again(matchFailure, err, e.recoverMessages)
+			e.undelivered(err)
 		}
 	}
 	return some
 }
 
-// recoverMessages finishes with the messages that a crash or a failed commit has left half handled.
-func (e *Engine) recoverMessages(ctx context.Context) error {
-	messages, err := e.store.Unsettled(ctx)
-	if err != nil {
-		return e.unread(ctx, err)
+// undelivered logs why a message has not been handled, and tries again later if the store was the cause.
+func (e *Engine) undelivered(err error) {
+	if e.trees.isClosed() {
+		return // the next engine takes it up
 	}
-	var errs []error
-	for i := range messages {
-		_, err := e.handle(ctx, &messages[i], e.now())
-		errs = append(errs, err)
+	e.logger.Error("a message cannot be delivered", "error", err)
+	if api.CodeOf(err) == api.Unavailable {
+		e.recoverMessagesLater()
 	}
-	return errors.Join(errs...)
+}
+
+// recoverMessagesLater finishes with the messages that a failed commit may have left half handled.
+func (e *Engine) recoverMessagesLater() {
+	e.later("messages", func() {
+		e.inBackground(func(ctx context.Context) {
+			if messages, err := e.store.Unsettled(ctx); err != nil {
+				e.undelivered(e.unread(ctx, err))
+			} else {
+				e.handleAll(ctx, messages)
+			}
+		})
+	})
+}
+
+func (e *Engine) handleAll(ctx context.Context, messages []store.Message) {
+	for i := 0; i < len(messages) && !e.trees.isClosed(); i++ {
+		if _, err := e.handle(ctx, &messages[i], e.now()); err != nil {
+			e.undelivered(err)
+		}
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"math"
 	"sync"
 	"sync/atomic"
@@ -30,12 +31,22 @@ type scheduler struct {
 	slots   chan struct{}
 
 	mu sync.Mutex
-	// left are what it leaves alone: until a time after a failure, or with none while it is under way.
-	left map[any]time.Time
+	// It leaves alone what is under way, and until a time what has failed.
+	underWay map[any]bool
+	failed   map[any]time.Time
 }
 
 func (s *scheduler) init() {
-	s.bell, s.slots, s.left = make(chan struct{}, 1), make(chan struct{}, concurrentAlarms), map[any]time.Time{}
+	s.bell, s.slots = make(chan struct{}, 1), make(chan struct{}, concurrentAlarms)
+	s.underWay, s.failed = map[any]bool{}, map[any]time.Time{}
+}
+
+// forgive forgets the failures whose time is up, or is so far off that the clock must have been set back.
+func (s *scheduler) forgive(clock func() time.Time) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	now := clock()
+	maps.DeleteFunc(s.failed, func(_ any, until time.Time) bool { return !until.After(now) || until.Sub(now) > longestSleep })
 }
 
 func (s *scheduler) wake() {
@@ -58,7 +69,7 @@ func (e *Engine) schedule() {
 	for e.life.Err() == nil {
 		s.planned.Store(math.MaxInt64)
 		next, _, err := e.dispatch(e.life, &e.background, func(error) {})
-		sleep := longestSleep
+		sleep := e.nap
 		if err != nil && e.life.Err() == nil {
 			e.logger.Error("the timers cannot be read", "error", err)
 			sleep = e.retry
@@ -102,6 +113,7 @@ func (e *Engine) Tick(ctx context.Context) (next time.Time, err error) {
 // dispatch begins all that is due, and returns when it should be called again, or zero.
 func (e *Engine) dispatch(ctx context.Context, group *sync.WaitGroup, failed func(error)) (next time.Time, begun bool, err error) {
 	now := e.now()
+	e.scheduler.forgive(e.clock)
 	offer := func(key any, at time.Time, work func(context.Context) error) (due bool) {
 		if due = !at.After(now); due {
 			var started bool
@@ -146,12 +158,11 @@ func (e *Engine) dispatch(ctx context.Context, group *sync.WaitGroup, failed fun
 func (e *Engine) begin(ctx context.Context, group *sync.WaitGroup, key any, work func(context.Context) error, failed func(error)) (bool, time.Time) {
 	s := &e.scheduler
 	s.mu.Lock()
-	until, left := s.left[key]
-	if left && (until.IsZero() || until.After(e.clock())) {
+	if until, left := s.failed[key]; left || s.underWay[key] {
 		s.mu.Unlock()
 		return false, until
 	}
-	s.left[key] = time.Time{}
+	s.underWay[key] = true
 	s.mu.Unlock()
 	s.slots <- struct{}{}
 	group.Go(func() {
@@ -160,13 +171,15 @@ func (e *Engine) begin(ctx context.Context, group *sync.WaitGroup, key any, work
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		defer s.wake()
-		if delete(s.left, key); err == nil || ctx.Err() != nil {
+		if delete(s.underWay, key); err == nil || ctx.Err() != nil {
 			return
 		}
 		e.logger.Error("something that is due has failed, and will be tried again", "what", key, "error", err)
-		if s.left[key] = e.clock().Add(longestSleep); api.CodeOf(err) == api.Unavailable {
-			s.left[key] = e.clock().Add(e.retry)
+		delay := longestSleep
+		if api.CodeOf(err) == api.Unavailable {
+			delay = min(e.retry, delay)
 		}
+		s.failed[key] = e.clock().Add(delay)
 		failed(err)
 	})
 	return true, time.Time{}

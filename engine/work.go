@@ -29,7 +29,7 @@ type WorkOptions struct {
 
 // Work has a function do the jobs of a topic, for the context's tenant, until that
 // context ends or the engine closes. It returns at once, with a function that
-// stops the worker and waits for the jobs that it has begun.
+// stops the worker and waits for the jobs that it has begun, so a handler must not call that.
 func (e *Engine) Work(ctx context.Context, options WorkOptions, handler Handler) (stop func(), err error) {
 	if err := cmp.Or(checkTopic(options.Topic), checkLease(options.Lease)); err != nil {
 		return nil, err

@@ -50,7 +50,7 @@ func (e *Engine) hire(ctx context.Context, queue store.Queue, options WorkOption
 		ws.byQueue = map[store.Queue]*worker{}
 	}
 	w := &worker{
-		Engine: e, queue: queue, length: cmp.Or(options.Lease, ownLease), perform: perform,
+		Engine: e, queue: queue, length: cmp.Or(options.Lease, ownLease), perform: perform, behind: true,
 		slots: make(chan struct{}, cmp.Or(options.Concurrency, 16)), vacancy: make(chan struct{}, 1),
 	}
 	var cancel context.CancelFunc
@@ -201,36 +201,70 @@ func (w *worker) start(a *assignment) {
 		})
 		if err != nil && !errors.Is(err, errLost) {
 			w.logger.Error("the result of a job cannot be stored", "job", a.ID, "error", err)
-			w.bells.ring(w.queue) // to learn when its lease runs out
 		}
 	}()
 }
 
+// reportTries is how often a result is offered to a store that fails, before the work is left to be done again.
+const reportTries = 5
+
 // carryOut performs an assignment, renewing its lease meanwhile, and reports the
 // result. If it fails because the context has ended, it is offered again instead.
-func (e *Engine) carryOut(ctx context.Context, a *assignment, length time.Duration, perform func(context.Context) kernel.Result) error {
+func (e *Engine) carryOut(ctx context.Context, a *assignment, length time.Duration, perform func(context.Context) kernel.Result) (err error) {
 	working, lose := context.WithCancel(ctx)
 	defer lose()
-	var renew func()
-	renew = func() {
-		if now := e.now(); working.Err() != nil {
-			return
-		} else if errors.Is(e.write(&store.Extend{Job: a.ref, Now: now, Until: now.Add(length)}), store.ErrStale) {
-			lose()
+	// A job that was leased in the commit that made it is one that no waiting worker knows of.
+	reported := false
+	defer func() {
+		if !reported {
+			e.bells.ring(a.queue)
 		}
-		time.AfterFunc(length/3, renew)
-	}
-	first := time.AfterFunc(length/3, renew)
+	}()
+	stopRenewing := e.keepLease(a, length, lose)
+	defer stopRenewing()
 	result := perform(working)
-	if first.Stop(); working.Err() != nil && result.Failure != nil && result.Outcome == "" {
-		defer e.bells.ringAll()
-		if err := e.write(&store.Extend{Job: a.ref, Now: e.now(), Until: e.now()}); !errors.Is(err, store.ErrStale) {
+	if working.Err() != nil && result.Failure != nil && result.Outcome == "" {
+		stopRenewing()
+		return e.giveBack(a.ref, 0)
+	}
+	for try := 1; ; try++ {
+		c := e.report(a.ref, a.wait.For, result)
+		c.anyTenant = true
+		_, err = e.doIn(context.WithoutCancel(e.life), a.tree, a.ref.Instance, c)
+		if reported = err == nil; api.CodeOf(err) != api.Unavailable || try == reportTries {
 			return err
 		}
-		return errLost
+		select {
+		case <-time.After(e.retry):
+		case <-working.Done():
+			return err
+		}
 	}
-	c := e.report(a.ref, a.wait.For, result)
-	c.anyTenant = true
-	_, err := e.doIn(context.WithoutCancel(e.life), a.tree, a.ref.Instance, c)
-	return err
+}
+
+// keepLease renews a lease until it is lost, or the function that it returns is called. No renewal follows that call.
+func (e *Engine) keepLease(a *assignment, length time.Duration, lost func()) (stop func()) {
+	var mu sync.Mutex
+	var timer *time.Timer
+	stopped := false
+	mu.Lock()
+	defer mu.Unlock()
+	timer = time.AfterFunc(length/3, func() {
+		mu.Lock()
+		defer mu.Unlock()
+		if stopped {
+			return
+		} else if _, err := e.extend(a.ref, length); errors.Is(err, errLost) {
+			lost()
+			e.bells.ring(a.queue)
+			return
+		}
+		timer.Reset(length / 3)
+	})
+	return func() {
+		mu.Lock()
+		defer mu.Unlock()
+		stopped = true
+		timer.Stop()
+	}
 }
