@@ -60,8 +60,7 @@ func (in *Instance) apply(e *Event, t *Token) {
 	case EventRecorded:
 		in.recorded(t)
 	case EventUndone:
-		i := in.findUndo(uint64(e.Number))
-		in.undos = slices.Delete(in.undos, i, i+1)
+		in.undos.remove(in.undos.byID[uint64(e.Number)])
 	case EventStatus:
 		in.Status = e.Name
 	case EventChanged:
@@ -82,7 +81,7 @@ func (in *Instance) applyToTask(e *Event, t *Token) {
 		kind := abi.Wait(e.Name)
 		in.park(t, wait{kind: kind, takesSignal: e.Flags.Has(TakesSignal), detail: e.Detail}, e.At)
 		t.phase, t.state, t.pin, t.signal = Parked, e.Value, e.Plugin, signal{}
-		if kind != waitInner && kind != WaitChild && (e.At == never || e.At > in.now) {
+		if kind != waitInner && kind != WaitChild && (e.At == never || e.At > in.now) && !e.Flags.Has(Overdue) && !t.overdue(in.now) {
 			t.steps = 0 // it really waits
 		}
 	case EventSignaled:
@@ -91,7 +90,7 @@ func (in *Instance) applyToTask(e *Event, t *Token) {
 		if by := abi.Wait(e.Name); by != WaitRetry {
 			t.phase, t.edit().signal = Waking, signal{by, e.Value, e.Outcome, failureIn(e)}
 		}
-		if e.Name == string(WaitChild) || e.Name == string(waitInner) {
+		if e.Name != string(abi.WaitTime) || t.hasWaited(in.now) { // a sleep may be over before it begins
 			t.steps = e.Number
 		}
 	case EventDeferred:
@@ -102,8 +101,9 @@ func (in *Instance) applyToTask(e *Event, t *Token) {
 			t.edit().failures++
 		}
 		if in.schedule(t); e.At != never {
-			in.park(t, wait{kind: WaitRetry}, e.At)
-			t.steps = 0
+			if in.park(t, wait{kind: WaitRetry}, e.At); !t.overdue(in.now) {
+				t.steps = 0
+			}
 		}
 	case EventFinished:
 		if !t.phase.pastJoin() {
@@ -137,6 +137,9 @@ func (in *Instance) rang(e *Event, t *Token) {
 		timer := t.timer(e.Number)
 		in.setAlarm(&timer.alarm, t.frame, never)
 		timer.fired, timer.spent = timer.fired+1, true
+		if t.hasWaited(in.now) {
+			t.steps = 0
+		}
 	} else if t != nil {
 		t.loop.until = never
 		in.setAlarm(&t.loop.alarm, t.frame, never)
@@ -189,9 +192,12 @@ func (in *Instance) resolved(incident *Incident, action Action) {
 	}
 	incident.place.remove()
 	for t := range incident.held.all {
-		t.halted, t.steps = nil, 0
+		// These counts bound what is done unattended.
+		if t.halted = nil; action != "" {
+			t.steps = 0
+		}
 		if t.task != &noTask && action != "" {
-			t.failures, t.relaunches = 0, 0 // they bound what is done unattended
+			t.failures, t.relaunches = 0, 0
 		}
 		in.schedule(t)
 	}
@@ -206,7 +212,9 @@ func (in *Instance) changed(e *Event) {
 	if State(e.Name) == Compensating && in.State != Compensating {
 		in.indexListeners(Closed)
 	}
-	in.State, in.ending, in.Failure = State(e.Name), State(e.Cause), e.Message
+	if in.State, in.ending, in.Failure = State(e.Name), State(e.Cause), e.Message; in.State == Compensating {
+		in.root.steps = e.Number
+	}
 	if in.running() != was {
 		in.indexFrozen()
 	}
@@ -218,6 +226,9 @@ func (in *Instance) concluded(e *Event) {
 	}
 	for t := range in.parked.all {
 		in.index(t, Closed)
+	}
+	if State(e.Name) != Completed {
+		in.root.steps = e.Number
 	}
 	in.State, in.Failure, in.live, in.root.inner = State(e.Name), e.Message, live{}, list[*frame]{}
 }

@@ -66,13 +66,14 @@ func (r *Run) passUp(variable value.Member) {
 	})
 }
 
-// ending is how a child has ended.
+// ending is how an instance or an embedded child ends.
 type ending struct {
 	state            State
 	outcome, failure string
 	// values has what the node's maps and those of its flows read, by path.
 	values []value.Member
-	steps  int
+	// steps is how many the branch that ended it had taken without waiting. Its caller counts on from there.
+	steps int
 }
 
 // returnToParent tells the parent that waits for this instance that it has ended.

@@ -82,7 +82,8 @@ const (
 	EventRaised
 	// EventResolved closes Incident by the action Name, or with none because its cause is gone.
 	EventResolved
-	// EventConcluded ends the instance in the state Name, and every token with it. Message is why it failed.
+	// EventConcluded ends the instance in the state Name, and every token with it. Message is
+	// why it failed, and Number the steps that the failing branch had taken without waiting.
 	EventConcluded
 	// EventDeferred has Token try again from Phase, at At or at once, after the
 	// failure Message. A Relaunch is counted apart from other tries.
@@ -101,7 +102,7 @@ const (
 	// An undo frame is for the record Number.
 	EventSpawned
 	// EventChanged puts the instance in the state Name. Compensating leads to the
-	// state Cause, for the reason Message.
+	// state Cause, with Message and Number as in EventConcluded.
 	EventChanged
 	// EventStatus has the instance show the status Name.
 	EventStatus
@@ -155,6 +156,7 @@ const (
 	Reset
 	Detached
 	Requeued // a canceled item is to be run again
+	Overdue  // a token parks with a timer that is due, so it may not wait at all
 )
 
 // Has reports whether a flag is set.

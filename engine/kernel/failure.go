@@ -135,7 +135,7 @@ func (r *Run) giveUp(t *Token, phase Phase, kind IncidentKind, outcome string, f
 		}
 	}
 	if kind == StepFailed && t.frame.failsWith(t.Node) {
-		r.failRun(t.frame, t.Path()+": "+failure.Message)
+		r.failRun(t, t.Path()+": "+failure.Message)
 	} else {
 		r.halt(t, phase, kind, failure.Message)
 	}

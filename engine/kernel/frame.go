@@ -84,7 +84,7 @@ func (in *Instance) spawned(e *Event, owner *Token) {
 	case cleanUpFrame:
 		f.lane = cleanUpLane
 	case undoFrame:
-		f.undo = in.undos[in.findUndo(uint64(e.Number))]
+		f.undo = in.undos.byID[uint64(e.Number)]
 		f.prefix, h.variables = f.undo.prefix, f.undo.variables
 	}
 	if h.frame == f {
@@ -149,10 +149,9 @@ func (r *Run) frameEnded(f *frame) {
 	case f.kind == embeddedFrame:
 		r.wakeFromChild(f.owner, ending{state: Canceled, steps: f.steps})
 	case f.kind == cleanUpFrame:
-		r.wind(Canceled, "")
+		r.wind(ending{state: Canceled})
 	case f.kind == undoFrame:
-		r.emit(nil, Event{Kind: EventUndone, Node: f.undo.prefix + f.undo.step.ID, Number: int(f.undo.id)})
-		if f.owner != nil {
+		if r.undone(f.undo); f.owner != nil {
 			r.emit(f.owner, Event{Kind: EventSignaled, Name: string(waitInner), Number: f.owner.steps})
 		}
 	}
@@ -161,18 +160,30 @@ func (r *Run) frameEnded(f *frame) {
 // terminate cancels the other tokens of a frame's run, which then ends as it would have anyway.
 func (r *Run) terminate(f *frame, why string) {
 	if run := f.run(); run.kind == rootFrame {
-		r.conclude(Completed, "")
+		r.conclude(ending{state: Completed})
 	} else {
 		r.clear(run, why)
 	}
 }
 
-// failRun fails the embedded child that a frame is part of, or else the instance.
-func (r *Run) failRun(f *frame, failure string) {
-	if run := f.run(); run.kind == embeddedFrame {
+// failRun fails the embedded child that a token is part of, or else the instance.
+// An undoing that fails is over, and fails whatever ran it. The steps before it are still undone.
+func (r *Run) failRun(t *Token, failure string) {
+	run, end := t.frame.run(), ending{state: Failed, failure: failure, steps: t.steps}
+	if run.kind != rootFrame {
 		r.takeDown(run, failure)
-		r.wakeFromChild(run.owner, ending{state: Failed, failure: failure, steps: run.steps})
-	} else {
-		r.wind(Failed, failure)
+	}
+	if run.kind == undoFrame {
+		r.undone(run.undo)
+	}
+	switch {
+	case run.kind == embeddedFrame:
+		r.wakeFromChild(run.owner, end)
+	case run.kind != undoFrame:
+		r.wind(end)
+	case run.owner != nil:
+		r.failRun(run.owner, failure)
+	case r.in.ending != Failed:
+		r.beginUndoing(end)
 	}
 }

@@ -96,8 +96,8 @@ type live struct {
 	incidentN map[uint64]*Incident
 	crowded   map[string]*Incident // those that hold tokens at the limit on tokens
 	firstAt   map[string]instant   // when a token first needed a deadline at a node
-	undos     []*undo              // oldest first
-	ending    State                // what compensating leads to
+	undos     undoLog
+	ending    State // what compensating leads to
 
 	// What events have left for the run to attend to.
 	losses  []loss

@@ -217,7 +217,7 @@ func (r *Run) fire(tl *tally, res result, ignore bool) *Token {
 // failJoin deals with a join that failed while no token was arriving.
 func (r *Run) failJoin(tl *tally, err error) {
 	if tl.frame.failsWith(tl.node) {
-		r.failRun(tl.frame, tl.path()+": "+failureOf(err).Message)
+		r.failRun(tl.arrivals.last.item, tl.path()+": "+failureOf(err).Message)
 		return
 	}
 	if tl.incident != nil {

@@ -20,9 +20,9 @@ func (r *Run) cancelInstance(force bool) {
 	switch in := r.in; {
 	case in.State.Ended(), !force && (in.State == Canceling || in.State == Compensating):
 	case in.State == Compensating:
-		r.conclude(in.ending, in.Failure)
+		r.conclude(in.pending())
 	case force || in.Workflow.OnCancel == "":
-		r.wind(Canceled, "")
+		r.wind(ending{state: Canceled})
 	default:
 		r.emit(nil, Event{Kind: EventChanged, Name: string(Canceling)})
 		r.spawn(nil, cleanUpFrame, in.Workflow.OnCancel, Event{})
@@ -74,41 +74,50 @@ func (r *Run) refuseFrozen() error {
 // runOut goes on with an instance that has no token left.
 func (r *Run) runOut() {
 	switch in := r.in; {
-	case in.State == Compensating && len(in.undos) > 0:
-		r.undo(nil, in.undos[len(in.undos)-1])
+	case in.State == Compensating && len(in.undos.byID) > 0:
+		r.undo(nil, in.undos.newest(&in.root))
 	case in.State == Compensating:
-		r.conclude(in.ending, in.Failure)
+		r.conclude(in.pending())
 	case in.root.ended:
-		r.conclude(Completed, "")
+		r.conclude(ending{state: Completed})
 	default:
-		r.wind(Canceled, "")
+		r.wind(ending{state: Canceled})
 	}
 }
 
 // wind cancels or fails the instance, once what it has recorded is undone.
-func (r *Run) wind(state State, failure string) {
+func (r *Run) wind(end ending) {
 	in := r.in
-	if len(in.undos) == 0 || in.State == Compensating {
-		r.conclude(state, failure)
+	if len(in.undos.byID) == 0 || in.State == Compensating {
+		r.conclude(end)
 		return
 	}
-	why := "the instance is " + string(state)
+	why := "the instance is " + string(end.state)
 	for in.root.inner.size > 0 {
 		r.takeDown(in.root.inner.first.item, why)
 	}
 	r.cancelAll(in.Tokens(), why)
-	r.emit(nil, Event{Kind: EventChanged, Name: string(Compensating), Cause: string(state), Message: failure})
+	r.beginUndoing(end)
+}
+
+func (r *Run) beginUndoing(end ending) {
+	r.emit(nil, Event{Kind: EventChanged, Name: string(Compensating), Cause: string(end.state), Message: end.failure, Number: end.steps})
+}
+
+// pending is the end that compensating leads to.
+func (in *Instance) pending() ending {
+	return ending{state: in.ending, failure: in.Failure, steps: in.root.steps}
 }
 
 // conclude ends the instance, with every token and every child that one waits for.
-func (r *Run) conclude(state State, failure string) {
+func (r *Run) conclude(end ending) {
 	for incident := range r.in.incidents.all {
 		r.close(incident, "")
 	}
 	for t := range r.in.parked.all {
 		r.cancelChild(t)
 	}
-	r.emit(nil, Event{Kind: EventConcluded, Name: string(state), Message: failure})
+	r.emit(nil, Event{Kind: EventConcluded, Name: string(end.state), Message: end.failure, Number: end.steps})
 	r.returnToParent()
 }
 
@@ -164,13 +173,13 @@ func (r *Run) cancelByHand(t *Token) {
 	}
 }
 
-// cancelOlder has a token that a message has started interrupt the others.
-func (r *Run) cancelOlder(t *Token) {
-	why := fmt.Sprintf("a message for %s interrupted it", t.Node.ID)
-	for f := range r.in.root.inner.all {
-		f.dead = true
-	}
-	r.cancelAll(slices.DeleteFunc(r.in.Tokens(), func(other *Token) bool { return other.ID >= t.ID }), why)
+// cancelOthers has a token that a message has started interrupt the others. It
+// spares those that later messages, or an operator, have started behind it.
+func (r *Run) cancelOthers(t *Token) {
+	others := slices.DeleteFunc(r.in.Tokens(), func(other *Token) bool {
+		return other.ID >= t.ID && other.via == nil && other.frame == t.frame && !other.phase.pastJoin()
+	})
+	r.cancelAll(others, fmt.Sprintf("a message for %s interrupted it", t.Node.ID))
 }
 
 // cancelAll cancels those of some tokens that are live when their turn comes.

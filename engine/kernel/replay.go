@@ -64,7 +64,10 @@ func (in *Instance) fits(e *Event, t *Token) bool {
 	case EventItem:
 		return t != nil && t.loop != nil && e.Made > in.lastToken && e.Number < len(t.loop.items)
 	case EventSpawned:
-		return e.Made > in.lastToken && in.Workflow.NodeAt(e.Branch) != nil && e.Phase.active()
+		return e.Made > in.lastToken && in.Workflow.NodeAt(e.Branch) != nil && e.Phase.active() &&
+			(frameKind(e.Name) != undoFrame || in.undos.byID[uint64(e.Number)] != nil)
+	case EventRecorded:
+		return t != nil && in.undos.byID[t.ID] == nil
 	case EventChanged:
 		return slices.Contains(liveStates, State(e.Name))
 	case EventRaised:

@@ -27,7 +27,7 @@ func (r *Run) Resolve(id uint64, action Action, writes []value.Member, outcome s
 	res := resultOf(outcome)
 	switch {
 	case action == Fail:
-		r.wind(Failed, incident.Node+": "+incident.Message)
+		r.wind(ending{state: Failed, failure: incident.Node + ": " + incident.Message})
 	case action == Cancel:
 		if tl != nil {
 			held = slices.Collect(tl.arrivals.all)

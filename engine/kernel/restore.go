@@ -30,7 +30,7 @@ func (in *Instance) Restore(data []byte) (err error) {
 	}
 	for _, u := range l.Undos {
 		step := l.node(u.Step)
-		in.undos = append(in.undos, &undo{u.ID, step, strings.TrimSuffix(u.Step, step.ID), u.Copies, l.variables(u.Variables), false})
+		in.undos.add(&undo{id: u.ID, step: step, prefix: strings.TrimSuffix(u.Step, step.ID), copies: u.Copies, variables: l.variables(u.Variables)})
 	}
 	for _, saved := range l.Frames {
 		f := &in.root
@@ -150,7 +150,8 @@ func (l *loader) link() {
 		f := l.frames[saved.ID]
 		f.owner, f.outer = l.in.tokens[saved.Owner], l.in.tokens[saved.Outer]
 		if saved.Kind == undoFrame {
-			f.undo = l.in.undos[l.in.findUndo(saved.Undo)]
+			f.undo = l.in.undos.byID[saved.Undo]
+			ensure(f.undo != nil, "a step that is being undone was not recorded")
 		}
 		f.attach()
 	}

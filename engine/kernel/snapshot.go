@@ -15,7 +15,7 @@ func (in *Instance) Snapshot() ([]byte, error) {
 		Ready: append(idsOf(&in.lanes[mainLane].ready), idsOf(&in.lanes[cleanUpLane].ready)...), Parked: idsOf(&in.parked),
 	}
 	s.Variables = s.variables(sorted(in.variables))
-	for _, u := range in.undos {
+	for u := range in.undos.all {
 		saved := savedUndo{u.id, u.prefix + u.step.ID, u.copies, s.variables(u.variables)}
 		s.Undos = append(s.Undos, saved)
 	}

@@ -3,6 +3,7 @@ package kernel
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/braid-engine/braid/abi"
@@ -13,7 +14,7 @@ import (
 // step takes a token through its node's join, task and split, as far as it gets.
 func (r *Run) step(t *Token) {
 	if t.phase == Interrupting {
-		r.cancelOlder(t)
+		r.cancelOthers(t)
 	}
 	if !t.phase.pastJoin() {
 		passed, err := r.arrive(t)
@@ -129,7 +130,8 @@ func (r *Run) obeyTask(t *Token, plugin *Plugin, answer *Answer) (leaves bool, e
 
 // park has a token wait, and arms its timers.
 func (r *Run) park(t *Token, deadlines []arming, e Event) {
-	e.Kind = EventParked
+	overdue := slices.ContainsFunc(deadlines, func(d arming) bool { return d.at != never && d.at <= r.now })
+	e.Kind, e.Flags = EventParked, e.Flags|Overdue.when(overdue)
 	r.emit(t, e)
 	for _, d := range deadlines {
 		r.emit(t, Event{Kind: EventArmed, Number: d.number, At: d.at})
@@ -173,14 +175,13 @@ func (r *Run) succeed(t *Token, res result) {
 }
 
 func (r *Run) end(t *Token, outcome string, answer *Answer) {
-	f := t.frame
 	r.release(t, stepEnded)
 	r.emit(t, Event{Kind: EventEnded, Outcome: outcome})
 	switch {
 	case answer.Fail:
-		r.failRun(f, cmp.Or(answer.Why, "it reached "+t.Path()))
+		r.failRun(t, cmp.Or(answer.Why, "it reached "+t.Path()))
 	case answer.Terminate:
-		r.terminate(f, "a token reached "+t.Path())
+		r.terminate(t.frame, "a token reached "+t.Path())
 	}
 }
 

@@ -1,6 +1,7 @@
 package kernel
 
 import (
+	"slices"
 	"time"
 
 	"github.com/braid-engine/braid/abi"
@@ -128,6 +129,16 @@ func (t *Token) timer(number int) *timer {
 		}
 	}
 	return &t.timers[number-1]
+}
+
+// overdue reports whether one of the token's timers is due, and so may end a wait as soon as it begins.
+func (t *Token) overdue(now instant) bool {
+	return slices.ContainsFunc(t.timers, func(tm timer) bool { return tm.at != never && tm.at <= now })
+}
+
+// hasWaited reports whether time has passed since the token's timers were armed.
+func (t *Token) hasWaited(now instant) bool {
+	return slices.ContainsFunc(t.timers, func(tm timer) bool { return tm.since != never && tm.since < now })
 }
 
 // Wait describes what a parked token waits for.

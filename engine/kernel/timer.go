@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/braid-engine/braid/abi"
@@ -174,10 +175,10 @@ func (r *Run) interrupt(t *Token, answer *Answer) error {
 // backoff, or a join's deadline.
 func (r *Run) FireTimer(target Target, index int) error {
 	var candidates []*Token
-	for _, t := range r.in.Tokens() {
-		if t.alarm(index) != nil && (t.tally == nil || t.tally.arrivals.first.item == t) {
-			candidates = append(candidates, t)
-		}
+	if target.Token == 0 {
+		candidates = slices.DeleteFunc(r.in.Tokens(), func(t *Token) bool {
+			return t.alarm(index) == nil || t.tally != nil && t.tally.arrivals.first.item != t
+		})
 	}
 	t, err := r.in.find(target, candidates)
 	if err != nil {

@@ -53,7 +53,7 @@ const (
 	Parked                // wait for what the task asked for
 	Waking                // give the task what has come
 	Leaving               // take flows
-	// Interrupting is to cancel every older token, and then arrive.
+	// Interrupting is to cancel the other tokens, and then arrive.
 	Interrupting
 )
 

@@ -1,7 +1,7 @@
 package kernel
 
 import (
-	"slices"
+	"cmp"
 
 	"github.com/braid-engine/braid/engine/workflow"
 )
@@ -15,6 +15,56 @@ type undo struct {
 	copies    []uint64  // the embedded frames that the step was in
 	variables variables // all that it saw
 	running   bool
+	places    []entry[*undo] // in the lists of its scopes
+}
+
+// scopes are the frames whose compensate tasks undo the step: the root, and its copies.
+func (u *undo) scopes() []uint64 { return append([]uint64{0}, u.copies...) }
+
+// undoLog is an instance's records. It lists them for each scope, oldest first,
+// so that one of many embedded children need not look through those of the others.
+type undoLog struct {
+	byID    map[uint64]*undo
+	byScope map[uint64]*list[*undo]
+}
+
+func (l *undoLog) add(u *undo) {
+	put(&l.byID, u.id, u)
+	u.places = make([]entry[*undo], 1+len(u.copies))
+	for i, scope := range u.scopes() {
+		if l.byScope[scope] == nil {
+			put(&l.byScope, scope, new(list[*undo]))
+		}
+		l.byScope[scope].push(&u.places[i], u)
+	}
+}
+
+func (l *undoLog) remove(u *undo) {
+	delete(l.byID, u.id)
+	for i, scope := range u.scopes() {
+		if u.places[i].remove(); l.byScope[scope].size == 0 {
+			delete(l.byScope, scope)
+		}
+	}
+}
+
+// all yields the records, oldest first.
+func (l *undoLog) all(yield func(*undo) bool) {
+	if records := l.byScope[0]; records != nil {
+		records.all(yield)
+	}
+}
+
+// newest returns the last record of a scope that is not being undone already, or nil.
+func (l *undoLog) newest(scope *frame) *undo {
+	if records := l.byScope[scope.id]; records != nil {
+		for e := records.last; e != nil; e = e.prev {
+			if !e.item.running {
+				return e.item
+			}
+		}
+	}
+	return nil
 }
 
 func (in *Instance) recorded(t *Token) {
@@ -22,38 +72,29 @@ func (in *Instance) recorded(t *Token) {
 	for f := t.frame.within(embeddedFrame); f != nil; f = f.parent.within(embeddedFrame) {
 		u.copies = append(u.copies, f.id)
 	}
-	in.undos = append(in.undos, u)
-}
-
-// findUndo returns the place of a record. It is nearly always the last.
-func (in *Instance) findUndo(id uint64) int {
-	for i, u := range slices.Backward(in.undos) {
-		if u.id == id {
-			return i
-		}
-	}
-	return -1
+	in.undos.add(u)
 }
 
 // compensate is the task that undoes what is recorded, newest first. In an
 // embedded child that is what this copy of it has recorded.
 func (r *Run) compensate(t *Token) (leaves bool, err error) {
-	own := t.frame.within(embeddedFrame)
-	for _, u := range slices.Backward(r.in.undos) {
-		if u.running || own != nil && !slices.Contains(u.copies, own.id) {
-			continue
-		}
-		deadlines, err := r.deadlines(t)
-		if err == nil {
-			r.park(t, deadlines, Event{Name: string(waitInner)})
-			r.undo(t, u)
-		}
-		return false, err
+	u := r.in.undos.newest(cmp.Or(t.frame.within(embeddedFrame), &r.in.root))
+	if u == nil {
+		r.succeed(t, t.result)
+		return true, nil
 	}
-	r.succeed(t, t.result)
-	return true, nil
+	deadlines, err := r.deadlines(t)
+	if err == nil {
+		r.park(t, deadlines, Event{Name: string(waitInner)})
+		r.undo(t, u)
+	}
+	return false, err
 }
 
 func (r *Run) undo(owner *Token, u *undo) {
 	r.spawn(owner, undoFrame, u.prefix+u.step.Compensate, Event{Number: int(u.id)})
+}
+
+func (r *Run) undone(u *undo) {
+	r.emit(nil, Event{Kind: EventUndone, Node: u.prefix + u.step.ID, Number: int(u.id)})
 }

@@ -45,3 +45,38 @@ func requiredCases() []string {
 	}
 	return cases
 }
+
+// requiredTreeCases are those that the default seeds of the trees must reach.
+func requiredTreeCases() []string {
+	cases := []string{
+		"a timer repeats", "an item's timer", "a timer fires while a child runs", "a timer fires after downtime",
+		"a join's deadline", "a for_each's deadline", "a detached token", "a message interrupts",
+		"an async child", "a relaunch", "a child is canceling without its parent", "a child is compensating without its parent",
+		"max_parallel holds an item back", "an item is skipped", "an ignored item is absorbed",
+		"the newest of several steps is undone", "a task undoes a step",
+		"an instance is dropped in a run", "an instance loads from a snapshot and records",
+	}
+	for prefix, names := range map[string][]string{
+		"a timer: ":              {"interrupt", "notify", "spawn", "fail"},
+		"a frame: ":              {"spawn", "embedded", "clean_up", "undo"},
+		"woken by ":              {"signal", "message", "job", "http", "time", "retry", "child", "inner"},
+		"a frozen token holds: ": {"message", "job", "child"},
+		"a late result: ":        {"job", "child"},
+		"a launch exits: ": {
+			"the child completed", "the child failed", "the child canceled",
+			"the step ended", "canceled", "halted", "tried again", "the parent ended",
+		},
+		"a for_each moves on: ": {"matching", "wait_all", "threshold", "quorum", "timeout"},
+		"raised ":               {"step_failed", "no_route", "join_stuck", "step_limit", "launch_refused", "child_failed", "child_canceled"},
+		"resolve ":              {"retry", "complete", "skip", "cancel", "fail"},
+		"running to ":           {"suspended", "canceling", "compensating", "completed", "canceled", "failed"},
+		"suspended to ":         {"running", "canceling"},
+		"canceling to ":         {"running", "compensating", "canceled"},
+		"compensating to ":      {"canceled", "failed"},
+	} {
+		for _, name := range names {
+			cases = append(cases, prefix+name)
+		}
+	}
+	return cases
+}
