@@ -31,7 +31,7 @@ func anyGraph(t *rapid.T) *Workflow {
 	}
 	t.Log("flows:", text.String())
 	w.Nodes[0].Type = startType
-	w.link()
+	require.NoError(t, w.link())
 	return w
 }
 

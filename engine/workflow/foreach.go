@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/braid-engine/braid/abi"
 	"github.com/braid-engine/braid/internal/document"
@@ -59,7 +60,11 @@ func (p *parser) forEach(written *document.Node) (*ForEach, []string) {
 			key = "values"
 		}
 		list := value.Object([]value.Member{{Name: "in", Value: in.JSON()}})
-		each.In, _ = p.check(&Use{Kind: abi.KindTask, Name: "variables", Config: value.Object([]value.Member{{Name: key, Value: list}})}, in, in)
+		use := &Use{Kind: abi.KindTask, Name: "variables", Config: value.Object([]value.Member{{Name: key, Value: list}})}
+		each.In, _ = p.checkWith(use, in, func(fault ConfigFault) {
+			// The author wrote an expression, and knows nothing of the task that evaluates it.
+			in.Errorf("%s", strings.TrimPrefix(fault.Message, "task variables: set.in: "))
+		})
 	}
 	var setup *abi.Setup
 	if each.Join, setup = p.use(abi.KindJoin, cmp.Or(f["join"].JSON(), `"matching"`), cmp.Or(f["join"], written)); setup == nil {

@@ -121,7 +121,8 @@ func (p *parser) checkOutputs(outputs *document.Node) {
 	for _, node := range p.w.Nodes {
 		if isCore(node.Type) {
 			continue
-		} else if node.Task == nil || ParsePluginName(node.Task.Name).Module != "" {
+		}
+		if node.Task == nil || ParsePluginName(node.Task.Name).Module != "" {
 			return // not known: another module's task may end with any outcome
 		} else if node.Task.Ends {
 			given = append(given, cmp.Or(node.Task.Config.At("outcome").Text(), node.ID))

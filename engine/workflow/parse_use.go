@@ -3,6 +3,7 @@ package workflow
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/braid-engine/braid/abi"
 	"github.com/braid-engine/braid/internal/document"
@@ -22,7 +23,16 @@ func (p *parser) use(kind abi.Kind, written value.JSON, at *document.Node) (*Use
 	return p.check(use, at.Nearest([]string{"type"}), at)
 }
 
+// check configures a use whose config is written at configAt.
 func (p *parser) check(use *Use, nameAt, configAt *document.Node) (*Use, *abi.Setup) {
+	return p.checkWith(use, nameAt, func(fault ConfigFault) {
+		at := configAt.Nearest(fault.Path)
+		cmp.Or(at.Find(fault.Key).Key, at).Errorf("%s", fault.Message)
+	})
+}
+
+// checkWith is check for a short form, whose keys are not those of the config.
+func (p *parser) checkWith(use *Use, nameAt *document.Node, report func(ConfigFault)) (*Use, *abi.Setup) {
 	if !p.plugins.Has(use.Kind, use.Name) {
 		known := p.plugins.Names(use.Kind)
 		if use.Kind == abi.KindTask {
@@ -33,14 +43,26 @@ func (p *parser) check(use *Use, nameAt, configAt *document.Node) (*Use, *abi.Se
 	}
 	setup, faults := p.plugins.Check(use, p.named)
 	for _, fault := range faults {
-		at := configAt.Nearest(fault.Path)
-		cmp.Or(at.Find(fault.Key).Key, at).Errorf("%s", fault.Message)
+		if len(fault.Path) == 0 && fault.Key == "" {
+			fault.Path = pathIn(fault.Message, use)
+		}
+		report(fault)
 	}
 	if len(faults) > 0 {
 		return nil, nil
 	}
 	use.Shape = ShapeOf(setup)
 	return use, setup
+}
+
+// pathIn returns the key of its config with which a plugin's own complaint
+// begins, as in "task http: url: ...", or nil.
+func pathIn(message string, use *Use) []string {
+	parts := strings.SplitN(message, ": ", 3)
+	if len(parts) < 3 || use.Config.At(parts[1]) == value.Unset {
+		return nil
+	}
+	return parts[1:2]
 }
 
 // named settles whether a condition's text is a plugin's name, and records that it is.

@@ -106,11 +106,11 @@ func parseSubprocess(node, config *document.Node) *Subprocess {
 		Process: shortText(f["process"]), Embedded: f["child_mode"].Choice("separate", "embedded") == "embedded",
 		StateVariable: variableName(f["state_variable"]), Written: node,
 	}
-	if f["process"] == nil {
+	if config == nil || config.Lacks("process") {
 		node.Nearest([]string{"config"}).Errorf(`a subprocess needs "process" in its config: the name of the child's workflow`)
 	}
 	if v := f["version"]; v != nil && v.Scalar != `"latest"` {
-		s.Version = positive(v)
+		s.Version = positiveOr(v, "latest, or ")
 	}
 	refuse := func(why string, keys ...string) {
 		for _, key := range keys {

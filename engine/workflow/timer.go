@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/braid-engine/braid/abi"
@@ -105,18 +106,13 @@ func (p *parser) timer(written *document.Node, node *Node) (*Timer, []string) {
 	if repeat := f["repeat"]; repeat != nil && repeat.Scalar == value.True {
 		timer.Firings = 0
 	} else if repeat != nil && repeat.Scalar != value.False {
-		timer.Firings = positive(repeat)
+		timer.Firings = positiveOr(repeat, "true, or ")
 	}
 	if !written.IsMap() || !written.Sound() {
 		return timer, nil
 	}
 
-	if use, err := ReadDeadline(value.Object(pick(f, deadlineKeys))); err != nil {
-		written.Errorf("%v", err)
-	} else {
-		at := cmp.Or(f["deadline"], f["after"], f["until"])
-		timer.Deadline, _ = p.check(use, at.Nearest([]string{"type"}), at)
-	}
+	timer.Deadline = p.deadline(written, f)
 
 	at := cmp.Or(f["action"], written)
 	action, err := ReadUse(abi.KindTimeoutAction, cmp.Or(f["action"].JSON(), `"interrupt"`), nil)
@@ -146,6 +142,25 @@ func (p *parser) timer(written *document.Node, node *Node) (*Timer, []string) {
 		}
 	}
 	return timer, setup.Outcomes
+}
+
+// deadline reads the deadline among a timer's fields.
+func (p *parser) deadline(written *document.Node, f map[string]*document.Node) *Use {
+	at := cmp.Or(f["deadline"], f["after"], f["until"])
+	use, err := ReadDeadline(value.Object(pick(f, deadlineKeys)))
+	switch {
+	case at == nil && slices.ContainsFunc(deadlineKeys, func(key string) bool { return f[key] == nil && !written.Lacks(key) }):
+		// The key is misspelled, and that has been reported.
+	case err != nil:
+		written.Errorf("%v", err)
+	case f["deadline"] != nil:
+		use, _ = p.check(use, at.Nearest([]string{"type"}), at)
+	default:
+		use, _ = p.checkWith(use, at, func(fault ConfigFault) {
+			cmp.Or(f[cmp.Or(fault.Path...)], at).Errorf("%s", fault.Message)
+		})
+	}
+	return use
 }
 
 // takes reports whether the node has no flows, or one that may take an outcome.
@@ -184,12 +199,19 @@ func span(written *document.Node) *duration.Duration {
 	return &d
 }
 
-func positive(written *document.Node) int {
-	count := written.Count()
-	if written != nil && written.Scalar == "0" {
-		written.Errorf("expected 1 or more")
+func positive(written *document.Node) int { return positiveOr(written, "") }
+
+// positiveOr reads a whole number, 1 or more. Its complaint begins with what else the key may be.
+func positiveOr(written *document.Node, alternative string) int {
+	if written == nil {
+		return 0
 	}
-	return count
+	count, err := strconv.ParseInt(string(written.Scalar), 10, 32)
+	if err != nil || count < 1 {
+		written.Errorf("expected %sa whole number, 1 or more", alternative)
+		return 0
+	}
+	return int(count)
 }
 
 // pick returns those of some keys that are given.

@@ -37,7 +37,10 @@ type Listener struct {
 func (p *parser) trigger(written *document.Node) *Trigger {
 	keys := []string{"message", "payload_variable", "variables"}
 	isCron := written.Find("message").Key == nil
-	if isCron {
+	if !isCron && written.Find("cron").Key != nil {
+		written.Errorf(`a trigger has "cron" or "message", not both; write two triggers`)
+		return new(Trigger)
+	} else if isCron {
 		keys = []string{"cron", "timezone", "overlap", "variables", "message"}
 	}
 	f := written.Fields(keys...)
@@ -77,7 +80,7 @@ func (p *parser) listener(written *document.Node) Listener {
 		Message: shortText(f["message"]), To: p.target(f["to"]),
 		Interrupt: f["interrupt"].Bool(), PayloadVariable: variableName(f["payload_variable"]),
 	}
-	if written.Require("message", "to"); slices.ContainsFunc(p.w.OnMessage, func(other Listener) bool { return other.Message == l.Message }) {
+	if written.Require("message", "to"); l.Message != "" && slices.ContainsFunc(p.w.OnMessage, func(other Listener) bool { return other.Message == l.Message }) {
 		f["message"].Errorf("another entry of on_message has the message %q, and a message is heard once", l.Message)
 	}
 	return l
