@@ -43,6 +43,13 @@ func (w *world) waiter(ctx context.Context, id, node, kind string, nth int) (api
 	return tokens[nth], nil
 }
 
+// checkExpected checks the keys of what a step expects, if it expects anything.
+func checkExpected(written *document.Node, keys ...string) {
+	if written.Fields(keys...); written != nil {
+		notEmpty(written, written.Entries())
+	}
+}
+
 // compare lists the members of expected that found has otherwise.
 func compare(key string, expected, found value.JSON) error {
 	var differences []string
@@ -62,7 +69,7 @@ func jobStep(written *document.Node, _ *parsing) action {
 	f := written.Fields("node", "nth", "lease", "as", "with", "expect", "heartbeat", "complete", "fail", "business_error")
 	node, nth, name, with := f["node"].Text(), f["nth"].Count(), f["as"].Text(), f["with"].Text()
 	length, heartbeat := clockSpan(f["lease"]), clockSpan(f["heartbeat"])
-	f["expect"].Fields("topic", "attempt", "variables", "parameters")
+	checkExpected(f["expect"], "topic", "attempt", "variables", "parameters")
 	variables, failure := values(f["complete"]), jobError(f["fail"], f["business_error"])
 	answers := slices.DeleteFunc([]string{"heartbeat", "complete", "fail", "business_error"}, func(key string) bool { return f[key] == nil })
 	if len(answers) > 1 || len(answers) == 0 && name == "" {
@@ -110,7 +117,8 @@ func jobError(fail, business *document.Node) *api.JobError {
 	if business != nil {
 		f := business.Fields("code", "message", "variables")
 		return &api.JobError{Business: true, Code: required(business, f, "code").Text(), Message: f["message"].Text(), Variables: values(f["variables"])}
-	} else if fail == nil {
+	}
+	if fail == nil {
 		return nil
 	} else if !fail.IsMap() {
 		return &api.JobError{Message: fail.Text()}
@@ -127,7 +135,7 @@ func clockSpan(written *document.Node) time.Duration {
 func httpStep(written *document.Node, _ *parsing) action {
 	f := written.Fields("node", "nth", "expect", "status", "headers", "body", "fail")
 	node, nth, cause := f["node"].Text(), f["nth"].Count(), f["fail"].Text()
-	f["expect"].Fields("method", "url", "headers", "body")
+	checkExpected(f["expect"], "method", "url", "headers", "body")
 	status, header, body := cmp.Or(f["status"].Count(), http.StatusOK), http.Header{}, f["body"].JSON()
 	if body != value.Unset && !body.Is("string") {
 		header.Set("Content-Type", "application/json")

@@ -95,13 +95,15 @@ func (s *step) take(ctx context.Context, w *world) error {
 		ctx, id = api.WithTenant(ctx, on.tenant), on.id
 	}
 	for i, node := range s.in {
-		nth, err := -1, error(nil)
+		nth := -1
 		if i == len(s.in)-1 {
 			nth = s.nthChild
 		}
-		if id, err = w.child(ctx, id, node, nth); err != nil {
+		child, err := w.child(ctx, id, node, nth)
+		if err != nil {
 			return err
 		}
+		id = child
 	}
 	switch err := s.run(api.WithUser(ctx, s.user), w, id); {
 	case err != nil && api.CodeOf(err) == "":

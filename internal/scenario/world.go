@@ -148,10 +148,11 @@ func (w *world) events(ctx context.Context, id, kind string) ([]api.Event, error
 // child returns the nth child that a node has started, or with a negative nth the last.
 func (w *world) child(ctx context.Context, id, node string, nth int) (string, error) {
 	launches, err := w.events(ctx, id, "launched")
-	launches = slices.DeleteFunc(launches, func(e api.Event) bool { return e.Node != node })
 	if err != nil {
 		return "", err
-	} else if nth >= len(launches) || len(launches) == 0 {
+	}
+	launches = slices.DeleteFunc(launches, func(e api.Event) bool { return e.Node != node })
+	if nth >= len(launches) || len(launches) == 0 {
 		return "", failf("in: %s has started %d children", node, len(launches))
 	} else if nth < 0 {
 		nth = len(launches) - 1
