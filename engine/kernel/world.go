@@ -74,7 +74,7 @@ func (in *Instance) indexFrozen() {
 func (r *Run) Deliver(id int64, name, key string, payload value.JSON) bool {
 	in := r.in
 	if id < 0 {
-		if in.State.Ended() || in.State == Compensating {
+		if in.State.Ended() || in.State == Compensating || -1-id >= int64(len(in.Workflow.OnMessage)) {
 			return false
 		}
 		l, phase := in.Workflow.OnMessage[-1-id], Arriving

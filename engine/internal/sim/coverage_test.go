@@ -57,11 +57,13 @@ func requiredTreeCases() []string {
 		"an instance is dropped in a run", "an instance loads from a snapshot and records",
 	}
 	for prefix, names := range map[string][]string{
-		"a timer: ":              {"interrupt", "notify", "spawn", "fail"},
-		"a frame: ":              {"spawn", "embedded", "clean_up", "undo"},
-		"woken by ":              {"signal", "message", "job", "http", "time", "retry", "child", "inner"},
-		"a frozen token holds: ": {"message", "job", "child"},
-		"a late result: ":        {"job", "child"},
+		"a timer: ":                {"interrupt", "notify", "spawn", "fail"},
+		"a frame: ":                {"spawn", "embedded", "clean_up", "undo"},
+		"woken by ":                {"signal", "message", "job", "http", "time", "retry", "child", "inner"},
+		"a frozen token holds: ":   {"message", "job", "child"},
+		"a child has just ended: ": {"canceled"},
+		"a child is due too: ":     {"rang", "canceled"},
+		"a late result: ":          {"job", "child"},
 		"a launch exits: ": {
 			"the child completed", "the child failed", "the child canceled",
 			"the step ended", "canceled", "halted", "tried again", "the parent ended",

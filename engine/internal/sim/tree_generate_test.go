@@ -37,7 +37,7 @@ func (a *author) write(level int) string {
 	next := a.end()
 	for range 1 + a.IntN(1+level) {
 		if a.oneIn(3) {
-			next = a.fork(next)
+			next = a.fork(next, 1)
 		} else {
 			next = a.step(next, 2)
 		}
@@ -82,13 +82,30 @@ func (a *author) aside(depth int) string {
 	return a.step(a.end(), depth)
 }
 
-func (a *author) fork(next string) string {
-	join := a.add(object{"join": a.join(), "next": []object{{"to": next}}})
+// fork adds a split, its branches and their join, which may lead back to the split. Forks nest to a depth.
+func (a *author) fork(next string, depth int) string {
+	split, flows := a.add(object{}), []object{{"to": next}}
+	if a.oneIn(3) {
+		flows = append(flows, object{"to": split, "outcome": "failed"})
+	}
+	plugin := a.join()
+	if outcome := map[any]string{"timeout": "partial", "quorum": "no_quorum"}[plugin["type"]]; outcome != "" && a.oneIn(2) {
+		flows = append(flows, object{"to": pick(a.dice, next, split), "outcome": outcome})
+	}
+	join := a.add(object{"join": plugin, "next": flows})
 	var branches []string
 	for range 2 + a.IntN(2) {
-		branches = append(branches, a.step(join, 1))
+		switch {
+		case depth > 0 && a.oneIn(8):
+			branches = append(branches, a.fork(join, depth-1))
+		case a.oneIn(10):
+			branches = append(branches, a.aside(1))
+		default:
+			branches = append(branches, a.step(join, 1))
+		}
 	}
-	return a.add(object{"next": branches})
+	a.nodes[split]["next"] = branches
+	return split
 }
 
 func (a *author) join() object {
@@ -129,6 +146,9 @@ func (a *author) step(next string, depth int) string {
 	if a.oneIn(3) {
 		flows = append(flows, object{"to": pick(a.dice, next, next, id), "outcome": "failed"})
 	}
+	if n["type"] == "subprocess" && a.oneIn(3) {
+		flows = append(flows, pick(a.dice, object{"to": next, "outcome": "canceled"}, object{"to": next, "when": "n > 0"}))
+	}
 	if next != "" {
 		n["next"] = flows
 	}
@@ -168,6 +188,9 @@ func (a *author) call() object {
 	}
 	config["input"], config["output"], config["child_variables"] = []string{"mark|mark"}, []string{"mark|mark"}, a.oneIn(3)
 	config["child_status"], config["max_depth"] = pick(a.dice, "off", "show", "pass_through"), pick(a.dice, 1, 5, 5, 5)
+	if a.oneIn(4) {
+		config["completion_scope"] = pick(a.dice, "token", "instance")
+	}
 	if config["relaunch_attempts"] = a.IntN(3); a.oneIn(2) {
 		config["relaunch_backoff"] = a.seconds()
 	}
@@ -177,7 +200,7 @@ func (a *author) call() object {
 func (a *author) forEach() object {
 	each := object{
 		"in": []int{0, 1, 2, 3}[:a.IntN(5)], "as": pick(a.dice, "item", "mark"), "on_item_failure": pick(a.dice, "incident", "skip", "fail"),
-		"collect": []object{{"from": pick(a.dice, "mark", "system.outcome"), "into": "all"}},
+		"collect": []object{{"from": pick(a.dice, "mark", "system.outcome"), "into": "all", "distinct": a.oneIn(3)}},
 	}
 	if a.oneIn(2) {
 		each["max_parallel"] = 1 + a.IntN(2)

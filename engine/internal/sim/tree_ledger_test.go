@@ -21,6 +21,7 @@ type ledger struct {
 	lastID   uint64
 	rounds   map[uint64][]uint64
 	undos    []*visit // the steps that are recorded, oldest first
+	toRecord *visit   // whose step has just been done, and can be undone
 	waits    map[int64]openWait
 	firstAt  map[string]time.Time
 }
@@ -37,6 +38,7 @@ type visit struct {
 	waits      abi.Wait
 	until      time.Time
 	child      string // that it has launched, until the launch has its exit
+	returned   bool   // its child has ended, and it has not yet gone on from there
 	timers     map[int]*armed
 
 	whole *visit // of an item
@@ -98,11 +100,13 @@ func (l *ledger) read(e *kernel.Event) {
 		return
 	}
 	v := l.visits[e.Token]
+	l.require(l.toRecord == nil || e.Kind == kernel.EventRecorded, "a step that can be undone is not recorded")
 	l.require(!l.state.Ended(), "%s after its end", e.Kind)
 	l.require(e.Token == 0 || v != nil, "%s at t%d, which has gone", e.Kind, e.Token)
 	if slices.Contains([]kernel.EventKind{kernel.EventParked, kernel.EventLeft, kernel.EventEnded, kernel.EventRang, kernel.EventLaunched}, e.Kind) && v != nil {
 		l.require(!l.frozen(v), "%s at t%d, which is frozen", e.Kind, e.Token)
 	}
+	l.noteRace(e, v)
 	l.readMove(e, v)
 	l.readTask(e, v)
 	l.readTimer(e, v)
@@ -197,6 +201,7 @@ func (l *ledger) readTask(e *kernel.Event, v *visit) {
 			state := l.steady.byID[v.child].in.State
 			l.require(state.Ended() && e.Flags.Has(kernel.HasFailed) == (state != kernel.Completed), "t%d is woken, and its child is %s", v.id, state)
 			l.endWait(v, "the child "+string(state))
+			v.returned = true
 		} else if e.Name == string(abi.WaitTime) || e.Name == string(kernel.WaitRetry) {
 			l.require(l.byHand == "fire" || !v.until.After(l.now), "t%d wakes before %s", v.id, v.until)
 		}
@@ -204,6 +209,7 @@ func (l *ledger) readTask(e *kernel.Event, v *visit) {
 		l.cover.noteIf(l.frozen(v), "a frozen token holds: "+e.Name)
 		l.endWait(v, "")
 	case kernel.EventDeferred:
+		v.returned = false
 		l.cover.noteIf(e.Flags.Has(kernel.Relaunch), "a relaunch")
 		if l.endWait(v, "tried again"); !e.At.Time().IsZero() {
 			v.waits, v.until = kernel.WaitRetry, e.At.Time()
@@ -211,11 +217,28 @@ func (l *ledger) readTask(e *kernel.Event, v *visit) {
 	case kernel.EventRaised:
 		if l.cover.note("raised " + e.Name); v != nil {
 			l.endWait(v, "halted")
+			v.returned = false
 		}
 	case kernel.EventFinished:
 		if l.endWait(v, "the step ended"); !v.finished && v.ended != nil {
 			l.closeLoop(e, v)
 		}
+		undoable := v.node.Compensate != "" && (v.node.ForEach == nil || v.whole != nil) && len(v.undoes) == 0
+		if undoable && !v.finished && !e.Flags.Has(kernel.Strict) && l.byHand != "resolve" { // a step that is skipped is not done
+			l.toRecord = v
+		}
 		v.finished, v.timers = true, nil
+	}
+}
+
+// noteRace notes a timer or a cancellation that meets a child on its way to an end, or just after it.
+func (l *ledger) noteRace(e *kernel.Event, v *visit) {
+	if v == nil || v.finished || e.Kind != kernel.EventRang && e.Kind != kernel.EventCanceled {
+		return
+	}
+	l.cover.noteIf(v.returned, "a child has just ended: "+e.Kind.String())
+	if child := l.ledgers[v.child]; child != nil {
+		due := slices.ContainsFunc(child.live(), func(v *visit) bool { return !v.until.IsZero() && !v.until.After(l.now) })
+		l.cover.noteIf(due, "a child is due too: "+e.Kind.String())
 	}
 }

@@ -99,7 +99,7 @@ func (l *ledger) readUndo(e *kernel.Event, v *visit) {
 	switch {
 	case e.Kind == kernel.EventRecorded:
 		l.require(v.finished && !slices.Contains(l.undos, v), "t%d is recorded twice, or too soon", v.id)
-		l.undos = append(l.undos, v)
+		l.undos, l.toRecord = append(l.undos, v), nil
 	case e.Kind == kernel.EventSpawned && e.Name == "undo":
 		due := filter(l.undos, func(step *visit) bool {
 			inScope := v == nil || len(v.copies) == 0 || slices.Contains(step.copies, v.copies[len(v.copies)-1])
