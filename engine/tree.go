@@ -69,15 +69,13 @@ func (e *Engine) loadGrove(ctx context.Context, id uuid.UUID) (*grove, error) {
 	if g.Tokens == root.LiveTokens() {
 		return g, nil
 	}
-	busy, err := e.store.Instances(ctx, store.Filter{Busy: true, Oldest: true, Limit: math.MaxInt32})
+	busy, err := e.store.Instances(ctx, store.Filter{Tree: id, Busy: true, Oldest: true, Limit: math.MaxInt32})
 	if err != nil {
 		return nil, e.unread(ctx, err)
 	}
 	for _, row := range busy {
-		if row.Tree == id {
-			if _, err := g.member(row.ID); err != nil {
-				return nil, err
-			}
+		if _, err := g.member(row.ID); err != nil {
+			return nil, err
 		}
 	}
 	return g, nil

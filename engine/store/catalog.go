@@ -27,7 +27,8 @@ type CatalogChange struct {
 	Revision int64
 	// Workflows are added. Of a version that is there already, only Source and Retired are replaced.
 	Workflows []Workflow
-	// Standings and Policies replace those of their names. An empty Keep removes a policy.
+	// Standings and Policies replace those of their names. An empty Keep removes a
+	// policy, and a standing that is neither disabled nor a draft is removed too.
 	Standings []Standing
 	Policies  []Policy
 	// Timetables replace the schedules of their workflows. One whose key stays keeps its times.

@@ -74,6 +74,8 @@ type Filter struct {
 	Parent         uuid.UUID
 	RootWorkflow   string
 	Busy, TopLevel bool
+	// Tree picks the instances of a tree other than its root. It is fast only with Busy.
+	Tree uuid.UUID
 	// Oldest lists the oldest first.
 	Oldest bool
 	// After continues a list from the id of its last instance.

@@ -22,7 +22,11 @@ func (s *Store) Publish(_ context.Context, change *store.CatalogChange) error {
 				strings.Join(v.Calls, "\n"), strings.Join(v.Messages, "\n"), v.Definition, v.Source)
 		}
 		for _, st := range change.Standings {
-			w.exec(`INSERT OR REPLACE INTO standings VALUES (?, ?, ?, ?)`, st.Owner, st.Name, st.Disabled, st.Draft)
+			if st.Disabled || st.Draft != "" {
+				w.exec(`INSERT OR REPLACE INTO standings VALUES (?, ?, ?, ?)`, st.Owner, st.Name, st.Disabled, st.Draft)
+			} else {
+				w.exec(`DELETE FROM standings WHERE tenant = ? AND name = ?`, st.Owner, st.Name)
+			}
 		}
 		for _, p := range change.Policies {
 			w.exec(`INSERT OR REPLACE INTO policies VALUES (?, ?, ?)`, p.Owner, p.State, p.Keep)

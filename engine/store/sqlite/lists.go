@@ -45,6 +45,8 @@ func selectInstances(f *store.Filter) (query string, args []any) {
 	top, children := *f, *f
 	if top.RootWorkflow, top.Workflow, top.TopLevel = "", f.RootWorkflow, true; f.Workflow != "" && f.Workflow != f.RootWorkflow {
 		return selectOrdered(order, f.Limit, children)
+	} else if f.TopLevel {
+		return selectOrdered(order, f.Limit, top)
 	}
 	return selectOrdered(order, f.Limit, top, children)
 }
@@ -71,6 +73,7 @@ func selectByIndex(f store.Filter) (query string, args []any) {
 	where.add(f.IdempotencyKey != "", "idempotency_key = ? AND idempotency_key <> ''", f.IdempotencyKey)
 	where.add(f.Parent != uuid.Nil, "parent = ?", f.Parent[:])
 	where.add(f.RootWorkflow != "", "root_workflow = ? AND parent IS NOT NULL", f.RootWorkflow)
+	where.add(f.Tree != uuid.Nil, "tree = ? AND id <> tree", f.Tree[:])
 	where.add(f.TopLevel, "parent IS NULL")
 	where.add(f.Busy, "busy")
 	where.add(f.After != uuid.Nil && f.Oldest, "id > ?", f.After[:])
@@ -78,6 +81,8 @@ func selectByIndex(f store.Filter) (query string, args []any) {
 	index := "sqlite_autoindex_instances_1" // the primary key; a table without rowids ignores NOT INDEXED
 	switch {
 	case f.ID != uuid.Nil:
+	case f.Busy && f.Tree != uuid.Nil:
+		index = "instances_busy_by_tree"
 	case f.Busy:
 		index = "instances_busy"
 	case f.Parent != uuid.Nil:

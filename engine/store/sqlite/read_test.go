@@ -24,12 +24,16 @@ func plan(t *testing.T, s *Store, query string, args ...any) string {
 func TestListsOfInstancesUseTheirIndexes(t *testing.T) {
 	s, id := open(t, newPath(t), Options{}), uuid.New()
 	for want, f := range map[string]store.Filter{
-		"PRIMARY KEY (id=?)":                                      {Tenant: "a", ID: id},
-		"PRIMARY KEY (id<?)":                                      {Tenant: "a", State: "completed", After: id},
-		"INDEX instances_busy":                                    {Busy: true},
-		"instances_by_workflow (tenant=? AND workflow=?)":         {Tenant: "a", Workflow: "w", State: "completed"},
-		"instances_by_workflow (tenant=? AND workflow=? AND id<?": {Tenant: "a", Workflow: "w", After: id},
-		"instances_by_state (state=? AND tenant=? AND id<?)":      {Tenant: "a", Workflow: "w", State: "running", After: id},
+		"PRIMARY KEY (id=?)":                                                 {Tenant: "a", ID: id},
+		"PRIMARY KEY (id<?)":                                                 {Tenant: "a", State: "completed", After: id},
+		"INDEX instances_busy":                                               {Busy: true},
+		"instances_busy_by_tree (tree=?)":                                    {Busy: true, Tree: id, Oldest: true},
+		"instances_by_parent (parent=? AND id>?)":                            {Parent: id, Oldest: true, After: id},
+		"instances_by_status (tenant=? AND status=? AND id<?)":               {Tenant: "a", Status: "paid", After: id},
+		"instances_by_root_workflow (tenant=? AND root_workflow=? AND id<?)": {Tenant: "a", RootWorkflow: "w", After: id},
+		"instances_by_workflow (tenant=? AND workflow=?)":                    {Tenant: "a", Workflow: "w", State: "completed"},
+		"instances_by_workflow (tenant=? AND workflow=? AND id<?":            {Tenant: "a", Workflow: "w", After: id},
+		"instances_by_state (state=? AND tenant=? AND id<?)":                 {Tenant: "a", Workflow: "w", State: "running", After: id},
 		"instances_by_correlation (tenant=? AND correlation_key=? AND id<?)": {
 			Tenant: "a", Workflow: "w", State: "running", CorrelationKey: "k", After: id,
 		},

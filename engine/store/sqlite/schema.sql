@@ -99,6 +99,7 @@ CREATE INDEX instances_by_state ON instances (state, tenant, id) WHERE state <> 
 CREATE INDEX instances_by_correlation ON instances (tenant, correlation_key, id) WHERE correlation_key <> '';
 CREATE UNIQUE INDEX instances_by_idempotency ON instances (tenant, workflow, idempotency_key) WHERE idempotency_key <> '';
 CREATE INDEX instances_busy ON instances (id) WHERE busy;
+CREATE INDEX instances_busy_by_tree ON instances (tree, id) WHERE busy AND tree IS NOT NULL;
 CREATE INDEX instances_by_wake ON instances (wake_at, id) WHERE wake_at > 0;
 CREATE INDEX instances_by_status ON instances (tenant, status, id) WHERE status <> '';
 CREATE INDEX instances_by_parent ON instances (parent, id) WHERE parent IS NOT NULL;

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
-	"fmt"
 	"slices"
 	"time"
 
@@ -38,13 +37,20 @@ func scanJob(rows *sql.Rows, j *store.Job) error {
 	return rows.Scan(&j.Instance, &j.Token, &j.Lease, &j.Tenant, &j.Topic, &j.Node, micros{&j.DueAt}, &j.Worker, &j.Offers, &j.Held)
 }
 
+func selectDue(l *store.Lease) (query string, args []any) {
+	const due = ` WHERE tenant = ? AND topic = ? AND due_at <= ? AND NOT held`
+	args = []any{l.Queue.Tenant, l.Queue.Topic, microsOf(l.Now)}
+	if l.Only.Instance != uuid.Nil {
+		return `SELECT * FROM jobs` + due + ` AND instance = ? AND token = ? LIMIT ?`,
+			append(args, l.Only.Instance[:], l.Only.Token, l.Most)
+	}
+	return `SELECT * FROM jobs` + due + ` ORDER BY due_at LIMIT ?`, append(args, l.Most)
+}
+
 func (w *writer) lease(l *store.Lease) {
-	var where conditions
-	where.add(true, "tenant = ? AND topic = ? AND due_at <= ? AND NOT held", l.Queue.Tenant, l.Queue.Topic, microsOf(l.Now))
-	where.add(l.Only.Instance != uuid.Nil, "instance = ? AND token = ?", l.Only.Instance[:], l.Only.Token)
 	if l.Jobs = nil; w.err == nil {
-		l.Jobs, w.err = list(context.Background(), w.conn, scanJob,
-			fmt.Sprintf(`SELECT * FROM jobs WHERE %s ORDER BY due_at LIMIT ?`, &where), append(where.args, l.Most)...)
+		query, args := selectDue(l)
+		l.Jobs, w.err = list(context.Background(), w.conn, scanJob, query, args...)
 	}
 	for i := range l.Jobs {
 		j := &l.Jobs[i]
@@ -78,8 +84,8 @@ func (w *writer) post(m *store.Message) error {
 
 func (w *writer) move(number int64, from, to store.MessageState) bool {
 	switch {
-	case to == store.Starting:
-		return w.exec(`UPDATE messages SET state = 1 WHERE number = ? AND state = ?`, number, int(from)) > 0
+	case to == store.Kept || to == store.Starting:
+		return w.exec(`UPDATE messages SET state = ? WHERE number = ? AND state = ?`, int(to), number, int(from)) > 0
 	case to == store.Consumed && w.exec(`UPDATE messages SET state = 2, payload = '' WHERE number = ? AND state = ? AND id <> ''`, number, int(from)) > 0:
 		return true
 	}

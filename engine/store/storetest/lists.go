@@ -27,26 +27,62 @@ func filters(s *suite) {
 		commits, rows = append(commits, c), append(rows, c.Instance)
 	}
 	s.commit(commits...)
-	slices.Reverse(rows)
+	s.checkFilters(rows, [][]func(*store.Filter){
+		{func(f *store.Filter) { f.Tenant = "acme" }, func(f *store.Filter) { f.Tenant = "nobody" }},
+		{func(f *store.Filter) { f.State = "running" }, func(f *store.Filter) { f.State = "completed" }},
+		{func(f *store.Filter) { f.ID = commits[0].Instance.ID }},
+		{func(f *store.Filter) { f.Workflow = "expense" }},
+		{func(f *store.Filter) { f.CorrelationKey = "order-1" }},
+		{func(f *store.Filter) { f.IdempotencyKey = "request-0" }},
+		{func(f *store.Filter) { f.Busy = true }},
+	})
+}
 
+func treeFilters(s *suite) {
+	var rows []store.Instance
+	for i := range 8 {
+		vary := func(in *store.Instance) {
+			in.Status, in.Busy = []string{"in review", "", "paid"}[len(rows)%3], len(rows)%4 < 3
+			rows = append(rows, *in)
+		}
+		root := First(func(in *store.Instance) {
+			in.Tenant, in.Workflow.Name = []string{"acme", "other"}[i%2], []string{"expense", "check"}[i/2%2]
+			in.RootWorkflow = in.Workflow.Name
+		}, vary)
+		child, async := childOf(root, vary), childOf(root, detached, vary)
+		recursive := childOf(child, func(in *store.Instance) { in.Workflow.Name = "expense" }, vary)
+		s.apply(Commit(root, child, async, recursive), Commit(Next(async), childOf(async, vary)))
+		rows[len(rows)-3] = Next(async).Instance
+	}
+	s.checkFilters(rows, [][]func(*store.Filter){
+		{func(f *store.Filter) { f.Tenant = "acme" }},
+		{func(f *store.Filter) { f.Workflow = "expense" }, func(f *store.Filter) { f.Workflow = "check" }},
+		{func(f *store.Filter) { f.RootWorkflow = "expense" }},
+		{func(f *store.Filter) { f.Status = "in review" }},
+		{func(f *store.Filter) { f.Parent = rows[0].ID }, func(f *store.Filter) { f.Tree = rows[0].ID }, func(f *store.Filter) { f.Tree = rows[2].ID }},
+		{func(f *store.Filter) { f.TopLevel = true }},
+		{func(f *store.Filter) { f.Busy = true }},
+		{func(f *store.Filter) { f.Oldest = true }},
+	})
+}
+
+// checkFilters pages through each filter that has at most one change of each choice. The rows are all, oldest first.
+func (s *suite) checkFilters(rows []store.Instance, choices [][]func(*store.Filter)) {
 	all := []store.Filter{{Limit: 5}}
-	vary := func(changes ...func(*store.Filter)) {
-		for _, f := range all {
+	for _, changes := range choices {
+		for _, before := range all {
 			for _, change := range changes {
+				f := before
 				change(&f)
 				all = append(all, f)
 			}
 		}
 	}
-	vary(func(f *store.Filter) { f.Tenant = "acme" }, func(f *store.Filter) { f.Tenant = "nobody" })
-	vary(func(f *store.Filter) { f.State = "running" }, func(f *store.Filter) { f.State = "completed" })
-	vary(func(f *store.Filter) { f.ID = commits[0].Instance.ID })
-	vary(func(f *store.Filter) { f.Workflow = "expense" })
-	vary(func(f *store.Filter) { f.CorrelationKey = "order-1" })
-	vary(func(f *store.Filter) { f.IdempotencyKey = "request-0" })
-	vary(func(f *store.Filter) { f.Busy = true })
 	for _, f := range all {
 		want := slices.DeleteFunc(slices.Clone(rows), func(in store.Instance) bool { return !matches(&f, &in) })
+		if !f.Oldest {
+			slices.Reverse(want)
+		}
 		for page := range slices.Chunk(want, f.Limit) {
 			require.Equal(s, page, s.instances(f), "%+v", f)
 			f.After = page[len(page)-1].ID
@@ -57,7 +93,9 @@ func filters(s *suite) {
 
 func matches(f *store.Filter, in *store.Instance) bool {
 	return fits(f.Tenant, in.Tenant) && fits(f.ID, in.ID) && fits(f.Workflow, in.Workflow.Name) && fits(f.State, in.State) &&
-		fits(f.CorrelationKey, in.CorrelationKey) && fits(f.IdempotencyKey, in.IdempotencyKey) && fits(f.Busy, in.Busy)
+		fits(f.CorrelationKey, in.CorrelationKey) && fits(f.IdempotencyKey, in.IdempotencyKey) && fits(f.Busy, in.Busy) &&
+		fits(f.Status, in.Status) && fits(f.Parent, in.Parent) && fits(f.RootWorkflow, in.RootWorkflow) &&
+		fits(f.TopLevel, in.Parent == uuid.Nil) && fits(f.Tree, in.Tree) && f.Tree != in.ID
 }
 
 func fits[T comparable](wanted, actual T) bool {
@@ -110,10 +148,10 @@ func liveWorkflows(s *suite) {
 		})
 	}
 	ending := of("acme", 5, "running")
-	ended := Next(ending)
-	ended.Instance.State, ended.Instance.Ended = "canceled", true
+	canceled := Next(ending)
+	canceled.Instance.State, canceled.Instance.Ended = "canceled", true
 	s.commit(of("acme", 1, "running"), of("acme", 1, "running"), of("acme", 1, "completed"), of(store.Shared, 1, "running"),
-		of("acme", 2, "completed"), of("acme", 3, "failed"), of("acme", 4, "running"), ending, ended)
+		of("acme", 2, "completed"), of("acme", 3, "failed"), of("acme", 4, "running"), ending, canceled)
 	live, err := s.store.UsedWorkflows(s.Context(), true)
 	require.NoError(s, err)
 	assert.ElementsMatch(s, []store.WorkflowRef{

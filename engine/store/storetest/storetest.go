@@ -39,6 +39,30 @@ func Run(t *testing.T, database Database) {
 		{"modules are published and activated", modules},
 		{"a change to another revision is refused whole", staleChange},
 		{"live workflows are those of instances that have not ended", liveWorkflows},
+		{"a tree is written in one commit", treeInOneCommit},
+		{"a tree's commit is whole or absent", treeIsWholeOrAbsent},
+		{"every filter of trees picks and pages", treeFilters},
+		{"deletion takes all of an instance, and no other", deletion},
+		{"groups are listed once", groups},
+		{"alarms are paged by time and id", alarms},
+		{"notifications are in the order of their commits", notificationsInOrder},
+		{"jobs are listed", jobsAreListed},
+		{"leases are taken, extended and run out", leases},
+		{"a held job is not offered", heldJobs},
+		{"a job is claimed only under its lease", jobClaims},
+		{"racing leases share no job", racingLeases},
+		{"the oldest live message is matched", oldestMessageFirst},
+		{"the oldest wait is matched, and then listeners", oldestWaitFirst},
+		{"a message's id is known until it is forgotten", messageIDs},
+		{"a message moves only from its state", messageMoves},
+		{"a message is claimed once", messageClaims},
+		{"unsettled messages are found", unsettledMessages},
+		{"messages are forgotten in batches", messagesAreForgotten},
+		{"a version is retired and restored", retiring},
+		{"standings are replaced", standings},
+		{"policies are replaced and removed", policies},
+		{"schedules advance once", schedules},
+		{"a workflow is deleted only without instances", deletingAWorkflow},
 		{"everything outlasts a close", reopening},
 		{"a closed store refuses", closed},
 		{"text is kept as it is", oddText},
@@ -68,6 +92,17 @@ func (s *suite) open() {
 }
 
 var epoch = time.Date(2027, 1, 4, 9, 0, 0, 123456000, time.UTC)
+
+func at(second int) time.Time { return epoch.Add(time.Duration(second) * time.Second) }
+
+// must takes the result of a read, and gives it to a test unless the read failed.
+func must[T any](result T, err error) func(*suite) T {
+	return func(s *suite) T {
+		s.Helper()
+		require.NoError(s, err)
+		return result
+	}
+}
 
 // First returns the first change of a new instance, with one record. The
 // instance is the tenant acme's, and runs version 1 of its workflow expense.
