@@ -61,6 +61,24 @@ func TestAModuleIsRunFromTheStore(t *testing.T) {
 	assert.Equal(t, "no", r.pass())
 }
 
+func TestAModuleIsNotReadFromTheStoreOfAnEngineThatHasClosed(t *testing.T) {
+	module := rule("2.0.0-"+uuid.NewString(), false)
+	// Each engine knows the module from its store, and none has loaded it.
+	stored := func() *rig {
+		r := gated(t, "rules.check")
+		require.NoError(t, r.store.Publish(r.ctx, &store.CatalogChange{Revision: 1, Modules: []store.Module{{
+			Owner: api.DefaultTenant, Name: "rules", Version: "2.0.0", Digest: host.Digest(module), Active: true,
+			Description: []byte(describe("2.0.0", providesCheck)), Bytes: module,
+		}}}))
+		r.reopen()
+		return r
+	}
+	first, second, third := stored(), stored(), stored()
+	require.NoError(t, first.Close())
+	require.NoError(t, third.Close())
+	assert.Equal(t, "no", second.pass())
+}
+
 func TestAnInactiveVersionIsUsedOnlyByItsPinnedName(t *testing.T) {
 	r := gated(t, "rules.check")
 	added := r.publish(api.DeployRequest{Modules: moduleFiles(rule("2.0.0", false), rule("1.0.0", true)), Inactive: true}).Modules

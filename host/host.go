@@ -104,7 +104,8 @@ func Digest(wasm []byte) string {
 }
 
 // Module returns the module of that source without loading it. Sources with
-// the same digest and limits share one Module, which keeps the first of them.
+// the same digest and limits share one Module, which has the name of the first,
+// and is read from whichever of them can be.
 func (h *Host) Module(source Source) *Module {
 	source.Limits = withDefaults(source.Limits)
 	key := moduleKey{source.Digest, source.Limits}
@@ -115,6 +116,7 @@ func (h *Host) Module(source Source) *Module {
 		m = newModule(h, source)
 		h.modules[key] = weak.Make(m)
 	}
+	m.sources.add(source)
 	return m
 }
 

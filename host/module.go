@@ -9,24 +9,13 @@ import (
 	"github.com/braid-engine/braid/abi"
 )
 
-// Source says where a module comes from.
-type Source struct {
-	// Name is for messages.
-	Name string
-	// Digest is the [Digest] of its bytes.
-	Digest string
-	// Bytes is called each time that the module is loaded, unless the disk
-	// cache holds it. The host neither changes nor keeps what it returns.
-	Bytes func() ([]byte, error)
-	// Limits bound it. A zero field means its default.
-	Limits abi.Limits
-}
-
 // Module is a Wasm module that is loaded while it is in use. It is safe for
 // concurrent use.
 type Module struct {
-	host   *Host
-	source Source
+	host *Host
+	// source is the first of sources, but that it reads from them all.
+	source  Source
+	sources sources
 
 	describing  sync.Mutex
 	description *abi.Description
@@ -47,6 +36,7 @@ type Module struct {
 
 func newModule(h *Host, source Source) *Module {
 	m := &Module{host: h, source: source, tenants: map[string]*pool{}}
+	m.source.Bytes, m.source.Gone = m.sources.read, nil
 	m.unassigned = newPool(m)
 	return m
 }

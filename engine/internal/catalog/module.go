@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"sync"
 	"time"
+	"weak"
 
 	"github.com/braid-engine/braid/abi"
 	"github.com/braid-engine/braid/api"
@@ -68,14 +70,23 @@ func (c *Catalog) storedModule(row store.Module) (*module, error) {
 }
 
 // code returns a module in the host, under the limits for its name. Its bytes are those of a deploy that is
-// being checked, or else they are read from the store whenever they are needed.
+// being checked, or else they are read from the store whenever they are needed. A host that
+// several engines share does not keep the catalog alive.
 func (c *Catalog) code(label, moduleName, digest string) *host.Module {
-	return c.host.Module(host.Source{Name: label, Digest: digest, Limits: c.limitsOf(moduleName), Bytes: func() ([]byte, error) {
-		if wasm, ok := c.pending.Load(digest); ok {
-			return wasm.([]byte), nil
-		}
-		return c.store.ModuleBytes(context.Background(), digest)
-	}})
+	lender := weak.Make(c)
+	return c.host.Module(host.Source{
+		Name: label, Digest: digest, Limits: c.limitsOf(moduleName),
+		Gone: func() bool { return lender.Value() == nil },
+		Bytes: func() ([]byte, error) {
+			c := lender.Value()
+			if c == nil {
+				return nil, errors.New("its engine is closed")
+			} else if wasm, ok := c.pending.Load(digest); ok {
+				return wasm.([]byte), nil
+			}
+			return c.store.ModuleBytes(context.Background(), digest)
+		},
+	})
 }
 
 func (m *module) isBuiltIn() bool { return m.Name == BuiltInName }
