@@ -101,3 +101,39 @@ func TestAConfigSchemaCannotReadFiles(t *testing.T) {
 	}
 	assert.True(t, r.add(withSchema("1.0.0", `{"$ref":"#/$defs/own","$defs":{"own":{"type":"object"}}}`)).Active)
 }
+
+func TestAConfigSchemaThatCouldTakeTooLongIsRefused(t *testing.T) {
+	doubling := `"0":true`
+	for i := range 15 {
+		doubling += fmt.Sprintf(`,"%d":{"allOf":[{"$ref":"#/$defs/%[2]d"},{"$ref":"#/$defs/%[2]d"}]}`, i+1, i)
+	}
+	r := newRig(t, Options{})
+	for schema, cause := range map[string]string{
+		`{"$defs":{` + doubling + `}}`:                                "more values than the limit",
+		`{"anyOf":[{"items":{"$ref":"#"}},{"items":{"$ref":"#"}}]}`:   "recursive",
+		`{"$dynamicAnchor":"a","items":{"$dynamicRef":"#a"}}`:         "$dynamicRef",
+		`{"$anchor":"a","items":{"$ref":"#a"}}`:                       "not a pointer",
+		`{"items":{"$id":"other","items":{"$ref":"#/not"}},"not":{}}`: "$id only at its top",
+		`{"$ref":"#/$defs/none"}`:                                     "leads nowhere",
+		`{"multipleOf":1e-99999}`:                                     "out of range",
+		`{"title":"` + strings.Repeat("x", 64<<10) + `"}`:             "the limit is 65536",
+	} {
+		refused(t, r.tryAdding(withSchema("1.0.0", schema)), api.Invalid, "config_schema", cause)
+	}
+	r.add(withSchema("1.0.0", `{"$id":"urn:rules","$defs":{"a/b c":{"allOf":[{"maximum":1e3}]}},"properties":{"$ref":{"$ref":"#/$defs/a~1b%20c/allOf/0"}}}`))
+	refused(t, r.tryDeploying(gate("{type: rules.check, $ref: 1001}")), api.Invalid, "maximum")
+}
+
+func TestTheBuiltInSchemasAreWithinTheBounds(t *testing.T) {
+	r := newRig(t, Options{})
+	modules, err := r.Modules(r.ctx)
+	require.NoError(t, err)
+	var provides []string
+	for i, p := range modules[0].Plugins {
+		if p.ConfigSchema != "" {
+			provides = append(provides, fmt.Sprintf(`{"kind":"condition","name":"p%d","config_schema":%s}`, i, p.ConfigSchema))
+		}
+	}
+	require.NotEmpty(t, provides)
+	require.NoError(t, r.tryAdding(testguest.Fixed(describe("1.0.0", `"provides":[`+strings.Join(provides, ",")+`]`), `{}`, `{}`)))
+}

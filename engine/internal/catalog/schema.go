@@ -26,7 +26,13 @@ func (m *module) schema(p *abi.Plugin) (*jsonschema.Schema, error) {
 	if known, ok := m.schemas.Load(p); ok {
 		return known.(*jsonschema.Schema), nil
 	}
+	if len(p.ConfigSchema) > maxSchemaBytes {
+		return nil, fmt.Errorf("it has %d bytes, and the limit is %d", len(p.ConfigSchema), maxSchemaBytes)
+	}
 	written, err := jsonschema.UnmarshalJSON(bytes.NewReader(p.ConfigSchema))
+	if err == nil {
+		err = checkBounds(written)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -46,12 +52,12 @@ func hasSchema(p *abi.Plugin) bool {
 	return len(p.ConfigSchema) > 0 && string(p.ConfigSchema) != "null"
 }
 
-// checkSchemas returns an error if a config schema of the module is not valid.
+// checkSchemas returns an error if a config schema of the module is not valid, or is out of bounds.
 func (m *module) checkSchemas() error {
 	for i := range m.Provides {
 		if p := &m.Provides[i]; hasSchema(p) {
 			if _, err := m.schema(p); err != nil {
-				return fmt.Errorf("the config_schema of the %s %s is not valid: %w", p.Kind, p.Name, err)
+				return fmt.Errorf("the config_schema of the %s %s cannot be used: %w", p.Kind, p.Name, err)
 			}
 		}
 	}
