@@ -58,19 +58,22 @@ func (e *Engine) Hold(ctx context.Context, id string, held bool) (*api.Instance,
 
 // Delete deletes an instance that has ended, with its children, and returns how many went.
 func (e *Engine) Delete(ctx context.Context, id string) (int, error) {
-	parsed, err := e.exists(ctx, id)
+	parsed, err := parseInstance(id)
 	if err != nil {
 		return 0, err
 	}
 	row, err := e.row(ctx, parsed)
-	if row == nil {
-		return 0, cmp.Or(err, noInstance(id))
+	if row == nil || row.Tenant != api.Tenant(ctx) {
+		return 0, cmp.Or(err, noInstance(parsed.String()))
 	}
 	family, err := e.family(ctx, row)
+	if err == nil {
+		err = e.remove(family)
+	}
 	if err != nil {
 		return 0, err
 	}
-	return len(family), e.remove(family)
+	return len(family), nil
 }
 
 func (e *Engine) row(ctx context.Context, id uuid.UUID) (*store.Instance, error) {

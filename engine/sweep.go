@@ -37,8 +37,12 @@ func (e *Engine) sweep(ctx context.Context, tenant string, dryRun bool) (*api.Sw
 	for _, group := range groups {
 		for _, state := range workflow.EndStates {
 			if tenant == "" || tenant == group.Tenant {
-				if err := s.group(ctx, store.Filter{Tenant: group.Tenant, Workflow: group.Workflow, State: state}); err != nil {
-					return nil, err
+				// A tenant may have instances of its own workflow, and of a shared one of that name.
+				filter := store.Filter{Tenant: group.Tenant, Workflow: group.Workflow, State: state}
+				for _, owner := range []string{group.Tenant, store.Shared} {
+					if err := s.group(ctx, owner, filter); err != nil {
+						return nil, err
+					}
 				}
 			}
 		}
@@ -51,9 +55,9 @@ func (e *Engine) sweep(ctx context.Context, tenant string, dryRun bool) (*api.Sw
 	return &s.Swept, nil
 }
 
-// group sweeps the instances of one workflow that have ended in one state.
-func (s *sweeping) group(ctx context.Context, filter store.Filter) error {
-	text, err := s.catalog.Keep(ctx, filter.Tenant, filter.Workflow, filter.State)
+// group sweeps the instances of one owner's workflow that have ended in one state.
+func (s *sweeping) group(ctx context.Context, owner string, filter store.Filter) error {
+	text, err := s.catalog.Keep(ctx, filter.Tenant, store.WorkflowName{Owner: owner, Name: filter.Workflow}, filter.State)
 	if err != nil {
 		return err
 	}
@@ -65,9 +69,10 @@ func (s *sweeping) group(ctx context.Context, filter store.Filter) error {
 	for row, err := range s.rows(ctx, filter) {
 		if err != nil {
 			return err
-		} else if keep.After(row.StartedAt).After(now) {
+		}
+		if keep.After(row.StartedAt).After(now) {
 			break // the rest are younger still
-		} else if keep.After(row.UpdatedAt).After(now) || s.counted[row.ID] {
+		} else if row.Workflow.Owner != owner || keep.After(row.UpdatedAt).After(now) || s.counted[row.ID] {
 			continue
 		}
 		family, err := s.family(ctx, row)

@@ -30,7 +30,7 @@ func (d *deployment) checkActivations(ctx context.Context) error {
 	for _, v := range inUse {
 		for _, use := range v.Uses {
 			if err := d.checkUse(v, use); err != nil {
-				broken = append(broken, fmt.Sprintf("\n  %s: %v", placeOf(v.FirstUser(use)), err))
+				broken = append(broken, fmt.Sprintf("\n  %s: %v", placeOfUse(v, use), err))
 			}
 		}
 	}
@@ -52,7 +52,7 @@ func (d *deployment) checkUse(v *workflow.Workflow, use *workflow.Use) error {
 	before, errBefore := (&scope{d.catalog, d.before.modules, v.Owner, tenant}).deployed(v, use, "", false)
 	switch {
 	case err == nil && errBefore == nil:
-		d.noteChanges(before, after, placeOf(v.FirstUser(use)))
+		d.noteChanges(before, after, placeOfUse(v, use))
 	case err != nil && errBefore != nil && err.Error() == errBefore.Error():
 		return nil // it is broken already, and must not bar every other module
 	}

@@ -18,6 +18,14 @@ func placeOf(node *workflow.Node) string {
 	return fmt.Sprintf("%s version %d, at %s", node.Workflow.Name, node.Workflow.Version, node.ID)
 }
 
+// placeOfUse names the first node that has a use. A trigger's has none.
+func placeOfUse(w *workflow.Workflow, use *workflow.Use) string {
+	if node := w.FirstUser(use); node != nil {
+		return placeOf(node)
+	}
+	return fmt.Sprintf("%s version %d", w.Name, w.Version)
+}
+
 func processOf(node *workflow.Node) *document.Node {
 	return node.Subprocess.Written.Nearest([]string{"config", "process"})
 }
@@ -53,7 +61,7 @@ func (d *deployment) embed(ctx context.Context, node *workflow.Node) error {
 	child, err := d.child(ctx, node)
 	if child == nil {
 		return err
-	} else if way := embeds(child, parent, map[*workflow.Workflow]bool{}); way != nil {
+	} else if way := embeds(child, node.Workflow, map[*workflow.Workflow]bool{}); way != nil {
 		processOf(node).Errorf("%s would embed itself: %s → %s", parent, parent, strings.Join(way, " → "))
 		return nil
 	}
@@ -62,9 +70,9 @@ func (d *deployment) embed(ctx context.Context, node *workflow.Node) error {
 }
 
 // embeds returns the workflows by way of which one embeds any version of another, or nil.
-func embeds(w *workflow.Workflow, other string, seen map[*workflow.Workflow]bool) []string {
-	if w.Name == other {
-		return []string{other}
+func embeds(w, other *workflow.Workflow, seen map[*workflow.Workflow]bool) []string {
+	if w.Owner == other.Owner && w.Name == other.Name {
+		return []string{w.Name}
 	}
 	for node := range w.Calls {
 		if child := node.Subprocess.Child; child != nil && !seen[child] {
@@ -86,17 +94,64 @@ func (d *deployment) checkCalls(ctx context.Context, w *workflow.Workflow) (err 
 				return err
 			}
 		}
-		if child != nil {
-			for _, fault := range node.CheckCall(child) {
-				node.Subprocess.Written.Nearest(fault.Path).Errorf("%s", fault.Message)
-			}
+		if child == nil {
+			continue
+		}
+		for _, fault := range node.CheckCall(child) {
+			node.Subprocess.Written.Nearest(fault.Path).Errorf("%s", fault.Message)
+		}
+		if d.isLatest(child) {
+			continue
+		} else if why, err := d.unfit(ctx, child, map[store.WorkflowRef]bool{}); err != nil {
+			return err
+		} else if why != "" {
+			processOf(node).Errorf("that version can no longer run: %s", why)
 		}
 	}
 	return nil
 }
 
-// callsOf returns the nodes, in versions that are in use, whose children are among some workflows.
-func (d *deployment) callsOf(ctx context.Context, children []name, live bool) ([]*workflow.Node, error) {
+func (d *deployment) isLatest(w *workflow.Workflow) bool {
+	latest := d.next.lineups[name{Owner: w.Owner, Name: w.Name}].latest()
+	return latest != nil && latest.Version == w.Version
+}
+
+// unfit says why a version cannot run after the change, or "". Only versions in use are
+// kept fit, so this is for one that comes back into use, with those that it embeds or pins.
+func (d *deployment) unfit(ctx context.Context, w *workflow.Workflow, seen map[store.WorkflowRef]bool) (why string, err error) {
+	if seen[RefOf(w)] {
+		return "", nil
+	}
+	seen[RefOf(w)] = true
+	plugins := scope{d.catalog, d.modules, w.Owner, d.tenant}
+	for _, use := range w.Uses {
+		if _, err := plugins.deployed(w, use, "", true); err != nil {
+			return fmt.Sprintf("%s: %v", placeOfUse(w, use), err), nil
+		}
+	}
+	for node := range w.Calls {
+		child := node.Subprocess.Child
+		if call := node.Subprocess; !call.Embedded {
+			row, err := d.next.resolve(w.Owner, call.Process, call.Version)
+			if err != nil {
+				return fmt.Sprintf("%s: %v", placeOf(node), err), nil
+			} else if child, err = d.version(ctx, row.WorkflowRef); err != nil {
+				return "", err
+			} else if faults := node.CheckCall(child); len(faults) > 0 {
+				return placeOf(node) + ": " + faults[0].Message, nil
+			}
+		}
+		if !d.isLatest(child) {
+			if why, err := d.unfit(ctx, child, seen); why != "" || err != nil {
+				return why, err
+			}
+		}
+	}
+	return "", nil
+}
+
+// launchesOf returns the nodes, in versions that are in use, whose separate children are among some workflows.
+func (d *deployment) launchesOf(ctx context.Context, children []name, live bool) ([]*workflow.Node, error) {
 	isChild := func(owner, process string) bool {
 		return slices.Contains(children, d.next.meant(owner, process)) || slices.Contains(children, d.before.meant(owner, process))
 	}
@@ -107,7 +162,7 @@ func (d *deployment) callsOf(ctx context.Context, children []name, live bool) ([
 	var nodes []*workflow.Node
 	for _, parent := range parents {
 		for node := range parent.Calls {
-			if isChild(parent.Owner, node.Subprocess.Process) {
+			if !node.Subprocess.Embedded && isChild(parent.Owner, node.Subprocess.Process) {
 				nodes = append(nodes, node)
 			}
 		}
@@ -117,7 +172,7 @@ func (d *deployment) callsOf(ctx context.Context, children []name, live bool) ([
 
 // checkParents refuses a change to some workflows that would break a parent that launches one.
 func (d *deployment) checkParents(ctx context.Context, changed []name) error {
-	nodes, err := d.callsOf(ctx, changed, true)
+	nodes, err := d.launchesOf(ctx, changed, true)
 	if err != nil {
 		return err
 	}
@@ -126,7 +181,7 @@ func (d *deployment) checkParents(ctx context.Context, changed []name) error {
 		call, owner := node.Subprocess, node.Workflow.Owner
 		was, _ := d.before.resolve(owner, call.Process, call.Version)
 		row, err := d.next.resolve(owner, call.Process, call.Version)
-		if call.Embedded || was != nil && row != nil && was.WorkflowRef == row.WorkflowRef || was == nil && row == nil {
+		if was != nil && row != nil && was.WorkflowRef == row.WorkflowRef || was == nil && row == nil {
 			continue
 		} else if err != nil {
 			broken = append(broken, fmt.Sprintf("\n  %s: %v", placeOf(node), err))

@@ -40,6 +40,7 @@ type Catalog struct {
 }
 
 // versionKey has the digest, since a workflow that is deleted and deployed again has its numbers again.
+// A digest does not cover embedded children, so the cache is also emptied whenever one may have been deleted.
 type versionKey struct {
 	store.WorkflowRef
 	digest string
@@ -78,6 +79,7 @@ func (c *Catalog) reload(ctx context.Context) error {
 		r.modules.add(m, row.Active)
 	}
 	c.current.Store(r)
+	c.versions.Purge()
 	return nil
 }
 
@@ -95,7 +97,9 @@ func (c *Catalog) change(ctx context.Context, prepare func(before *revision) (*r
 		}
 		change.Revision, next.number = before.number, before.number+1
 		if err = c.store.Publish(ctx, change); err == nil {
-			c.current.Store(next)
+			if c.current.Store(next); len(change.Deleted) > 0 {
+				c.versions.Purge()
+			}
 			return nil
 		}
 		reloadErr := c.reload(context.WithoutCancel(ctx))

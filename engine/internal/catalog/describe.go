@@ -120,16 +120,17 @@ func (r *revision) policy(owner, state string) string {
 
 // Keep returns how long a tenant keeps the instances of a workflow that have ended
 // in a state, for workflow.ParseKeep. The workflow's own word is that of its latest version.
-func (c *Catalog) Keep(ctx context.Context, tenant, workflowName, state string) (string, error) {
-	r, own := c.current.Load(), ""
-	if l := r.lineups[r.meant(tenant, workflowName)]; len(l.versions) > 0 {
-		w, err := c.Version(ctx, cmp.Or(l.latest(), &l.versions[len(l.versions)-1]).WorkflowRef)
-		if err != nil {
-			return "", err
-		}
-		own = w.Retention[state]
+func (c *Catalog) Keep(ctx context.Context, tenant string, of store.WorkflowName, state string) (string, error) {
+	r := c.current.Load()
+	l := r.lineups[of]
+	if len(l.versions) == 0 {
+		return workflow.Forever, nil
 	}
-	return cmp.Or(own, r.policy(tenant, state), r.policy(store.Shared, state), workflow.Forever), nil
+	w, err := c.Version(ctx, cmp.Or(l.latest(), &l.versions[len(l.versions)-1]).WorkflowRef)
+	if err != nil {
+		return "", err
+	}
+	return cmp.Or(w.Retention[state], r.policy(tenant, state), r.policy(store.Shared, state), workflow.Forever), nil
 }
 
 // SetPolicies replaces some of the retention of the site or of a tenant.

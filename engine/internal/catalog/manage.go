@@ -53,11 +53,14 @@ func (d *deployment) manage(ctx context.Context, key name, request api.ManageReq
 		if l.draft == "" {
 			return api.Errorf(api.Conflict, "%s has no draft", key.Name)
 		}
-		if d.stand(key, l.disabled, ""); request.Change == api.Discard {
-			return nil
+		if request.Change == api.Publish {
+			d.request.Workflows = []api.File{{Name: "the draft of " + key.Name, Content: []byte(l.draft)}}
+			if err := d.check(ctx); err != nil {
+				return err
+			}
 		}
-		d.request.Workflows = []api.File{{Name: "the draft of " + key.Name, Content: []byte(l.draft)}}
-		return d.check(ctx)
+		d.stand(key, l.disabled, "")
+		return nil
 	case api.Disable, api.Enable:
 		d.stand(key, request.Change == api.Disable, l.draft)
 	case api.Retire, api.Restore:
@@ -72,8 +75,10 @@ func (d *deployment) manage(ctx context.Context, key name, request api.ManageReq
 	return d.follow(ctx, []name{key})
 }
 
+// stand sets a workflow's standing. One that is left with no version and no draft has none.
 func (d *deployment) stand(key name, disabled bool, draft string) {
 	l := d.next.lineups[key]
+	disabled = disabled && (len(l.versions) > 0 || draft != "")
 	l.disabled, l.draft = disabled, draft
 	d.next.put(key, l)
 	d.change.Standings = append(d.change.Standings, store.Standing{WorkflowName: key, Disabled: disabled, Draft: draft})
@@ -114,45 +119,55 @@ func (d *deployment) checkRuns(ctx context.Context, ref store.WorkflowRef) error
 	if err != nil {
 		return err
 	}
-	unfit := func(node *workflow.Node, why any) error {
-		return api.Errorf(api.Conflict, "nothing was changed, because the latest version would be one that cannot run: %s: %v", placeOf(node), why)
+	why, err := d.unfit(ctx, w, map[store.WorkflowRef]bool{})
+	if why != "" {
+		return api.Errorf(api.Conflict, "nothing was changed, because the latest version would be one that cannot run: %s", why)
 	}
-	for _, use := range w.Uses {
-		if _, err := d.deployed(w, use, "", true); err != nil {
-			return unfit(w.FirstUser(use), err)
+	return err
+}
+
+// inTheWay returns the places that keep a workflow from being deleted: where a version
+// in use launches it, and where any version embeds it, which cannot be read without it.
+func (d *deployment) inTheWay(ctx context.Context, key name) ([]string, error) {
+	nodes, err := d.launchesOf(ctx, []name{key}, false)
+	if err != nil {
+		return nil, err
+	}
+	for _, l := range d.next.lineups {
+		for _, row := range l.versions {
+			if !slices.Contains(row.Calls, key.Name) || key.Owner != store.Shared && key.Owner != row.Owner {
+				continue
+			}
+			parent, err := d.version(ctx, row.WorkflowRef)
+			if err != nil {
+				return nil, err
+			}
+			for node := range parent.Calls {
+				if ref := embeddedRef(node); node.Subprocess.Embedded && ref.Owner == key.Owner && ref.Name == key.Name {
+					nodes = append(nodes, node)
+				}
+			}
 		}
 	}
-	for node := range w.Calls {
-		if call := node.Subprocess; !call.Embedded {
-			row, err := d.next.resolve(w.Owner, call.Process, call.Version)
-			if err != nil {
-				return unfit(node, err)
-			}
-			child, err := d.version(ctx, row.WorkflowRef)
-			if err != nil {
-				return err
-			} else if faults := node.CheckCall(child); len(faults) > 0 {
-				return unfit(node, faults[0].Message)
-			}
+	var places []string
+	for _, node := range nodes {
+		if node.Subprocess.Embedded {
+			places = append(places, "\n  "+placeOf(node)+", which embeds it")
+		} else if node.Workflow.Owner != key.Owner || node.Workflow.Name != key.Name {
+			places = append(places, "\n  "+placeOf(node))
 		}
 	}
-	return nil
+	slices.Sort(places)
+	return places, nil
 }
 
 func (d *deployment) remove(ctx context.Context, key name) error {
-	nodes, err := d.callsOf(ctx, []name{key}, false)
+	places, err := d.inTheWay(ctx, key)
 	if err != nil {
 		return err
-	}
-	var inTheWay []string
-	for _, node := range nodes {
-		if node.Workflow.Owner != key.Owner || node.Workflow.Name != key.Name {
-			inTheWay = append(inTheWay, "\n  "+placeOf(node))
-		}
-	}
-	if len(inTheWay) > 0 {
-		return api.Errorf(api.Conflict, "%s cannot be deleted while it is the child of:%s\nTake it out of those and delete their instances, or disable it.",
-			key.Name, strings.Join(inTheWay, ""))
+	} else if len(places) > 0 {
+		return api.Errorf(api.Conflict, "%s cannot be deleted while it is the child of:%s\n"+
+			"Delete those that embed it, and take it out of the others and delete their instances; or disable it.", key.Name, strings.Join(places, ""))
 	}
 	used, err := d.catalog.store.UsedWorkflows(ctx, false)
 	if err != nil {
