@@ -133,17 +133,18 @@ func (in *Instance) applyToTask(e *Event, t *Token) {
 }
 
 func (in *Instance) rang(e *Event, t *Token) {
-	if e.Number > 0 {
+	switch {
+	case e.Number > 0:
 		timer := t.timer(e.Number)
 		in.setAlarm(&timer.alarm, t.frame, never)
 		timer.fired, timer.spent = timer.fired+1, true
 		if t.hasWaited(in.now) {
 			t.steps = 0
 		}
-	} else if t != nil {
+	case t != nil:
 		t.loop.until = never
 		in.setAlarm(&t.loop.alarm, t.frame, never)
-	} else {
+	default:
 		tl := in.rounds[e.Round]
 		tl.until = never
 		in.weigh(tl, tl.verdict)

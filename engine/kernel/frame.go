@@ -96,7 +96,8 @@ func (in *Instance) spawned(e *Event, owner *Token) {
 func (f *frame) attach() {
 	f.parent.inner.push(&f.sibling, f)
 	if f.owner != nil {
-		f.owner.edit().frames = append(f.owner.frames, f)
+		task := f.owner.edit()
+		task.frames = append(task.frames, f)
 	}
 	if f.undo != nil {
 		f.undo.running = true

@@ -133,11 +133,12 @@ func (r *Run) force(t *Token) *Token {
 // complete ends a step in place of its task. An end that is given no outcome
 // runs after all, since only its task knows which it has.
 func (r *Run) complete(t *Token, res result) {
-	if t.phase == Leaving {
+	switch {
+	case t.phase == Leaving:
 		r.finish(t, res, "") // its task was done, and is recorded already
-	} else if !t.Node.Ends() {
+	case !t.Node.Ends():
 		r.succeed(t, res)
-	} else if res.outcome != "" {
+	case res.outcome != "":
 		r.emit(t, Event{Kind: EventEnded, Outcome: res.outcome})
 	}
 }

@@ -1,13 +1,11 @@
 package kernel
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
 	"github.com/braid-engine/braid/abi"
 	"github.com/braid-engine/braid/engine/workflow"
-	"github.com/braid-engine/braid/internal/value"
 )
 
 // Env is what a run needs from outside.
@@ -23,14 +21,6 @@ type Env interface {
 	Workflow(node *workflow.Node) (*workflow.Workflow, error)
 	// Create returns a new instance, with an id of its own. One that is not async is in the tree.
 	Create(Header, *workflow.Workflow) *Instance
-}
-
-// Limits bound a tree.
-type Limits struct {
-	Steps         int // that a branch takes without waiting
-	Tokens        int // live at once
-	VariableBytes int
-	Depth         int // of a value's nesting
 }
 
 // Tree is an instance and the children that it waits for, at any depth. Its
@@ -245,34 +235,4 @@ func (r *Run) settleInstance() {
 		r.reportStuck()
 	}
 	r.queue()
-}
-
-// checkValue returns an error if a variable or a payload is past a limit.
-func (l Limits) checkValue(what string, v value.JSON) error {
-	if len(v) > l.VariableBytes {
-		return fmt.Errorf("%s is larger than the limit of %s", what, value.Size(l.VariableBytes))
-	} else if len(v) > l.Depth && v.Depth() > l.Depth {
-		return fmt.Errorf("%s is nested deeper than the limit of %d", what, l.Depth)
-	}
-	return nil
-}
-
-// CheckPayload refuses a payload that is past a limit.
-func (l Limits) CheckPayload(payload value.JSON) error {
-	if err := l.checkValue("the payload", payload); err != nil {
-		return refuse(Invalid, "%v", err)
-	}
-	return nil
-}
-
-// CheckWrites refuses variables that have a name that none can, or are past a limit.
-func (l Limits) CheckWrites(writes []value.Member) error {
-	for _, write := range writes {
-		if err := workflow.CheckVariable(write.Name); err != nil {
-			return refuse(Invalid, "%v", err)
-		} else if err := l.checkValue(write.Name, write.Value); err != nil {
-			return refuse(Invalid, "%v", err)
-		}
-	}
-	return nil
 }

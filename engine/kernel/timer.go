@@ -181,11 +181,12 @@ func (r *Run) FireTimer(target Target, index int) error {
 		})
 	}
 	t, err := r.in.find(target, candidates)
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
-	} else if t == nil || t.alarm(index) == nil {
+	case t == nil || t.alarm(index) == nil:
 		return refuse(Conflict, "no such timer is armed at %s", cmp.Or(target.Node, "that token"))
-	} else if r.in.frozen(t) {
+	case r.in.frozen(t):
 		return r.refuseFrozen()
 	}
 	r.ring(t.alarm(index), r.now)
