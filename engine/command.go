@@ -34,6 +34,9 @@ type command struct {
 	// listed bounds the lists in the answer. With 0 there is no answer but the error.
 	listed int
 
+	// sharesFate has a read fail if its turn's commit does.
+	sharesFate bool
+
 	live *liveInstance
 	view *api.Instance
 	err  error

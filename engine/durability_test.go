@@ -173,3 +173,18 @@ func TestAKilledProcessLosesNoTimerJobOrMessage(t *testing.T) {
 	}
 	r.travelled(len(acknowledged))
 }
+
+func TestAReadOutlivesTheFailedCommitThatItShared(t *testing.T) {
+	r := newRig(t, unprompted, counter)
+	id := r.start("counter", nil).ID
+	first, release := r.holdSignal(id)
+	r.tap.Once(storetest.OpCommit, storetest.FailBefore(errDisk))
+	second, read := queued(r.ctx, r.Signal, api.SignalRequest{Instance: id}), queued(r.ctx, r.Await, id)
+	release()
+	require.NoError(t, (<-first).err)
+	refused(t, (<-second).err, api.Unavailable)
+	require.NoError(t, errorOf(r.Cancel(r.ctx, api.CancelRequest{Instance: id})))
+	got := arrival(t, read)
+	require.NoError(t, got.err)
+	assert.Equal(t, 1, number(t, got.value, "n"))
+}

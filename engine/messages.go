@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 	"strconv"
 	"time"
 
@@ -83,7 +84,7 @@ func (e *Engine) post(ctx context.Context, m *api.Message) (post *store.Post, fl
 func (e *Engine) handle(ctx context.Context, m *store.Message, now time.Time) (*api.Receipt, error) {
 	receipt := &api.Receipt{Fate: api.Delivered, Instances: []*api.Instance{}}
 	if m.State == store.Kept {
-		delivered, err := e.match(ctx, m.Channel, now)
+		delivered, err := e.match(ctx, m.Channel, now, m.Number)
 		if instance := delivered[m.Number]; instance != nil {
 			receipt.Instances = append(receipt.Instances, instance)
 			return receipt, nil
@@ -160,13 +161,14 @@ func startBy(w *workflow.Workflow, trigger *workflow.Trigger, cause string) api.
 	return start
 }
 
-// match delivers a channel's messages for as long as something waits for them.
-// It returns the instances that it gave them to, by message.
-func (e *Engine) match(ctx context.Context, channel store.Channel, now time.Time) (delivered map[int64]*api.Instance, err error) {
+// match delivers a channel's messages for as long as something waits for them,
+// and returns the instances that it gave them to, by message. It stops after the
+// number last, so that a sender is not kept by the messages of later ones.
+func (e *Engine) match(ctx context.Context, channel store.Channel, now time.Time, last int64) (delivered map[int64]*api.Instance, err error) {
 	var missed store.Subscription
 	for misses := 0; misses < maxLosses; {
 		m, s, err := e.store.Match(ctx, channel, now)
-		if errors.Is(err, store.ErrNotFound) {
+		if errors.Is(err, store.ErrNotFound) || err == nil && m.Number > last {
 			return delivered, nil
 		} else if err != nil {
 			return delivered, e.unread(ctx, err)
@@ -201,7 +203,7 @@ var errNoWait = errors.New("nothing waits for the message there")
 // matchAll is match for channels that have just been subscribed to. It reports whether it delivered anything.
 func (e *Engine) matchAll(ctx context.Context, channels []store.Channel) (some bool) {
 	for _, channel := range channels {
-		delivered, err := e.match(ctx, channel, e.now())
+		delivered, err := e.match(ctx, channel, e.now(), math.MaxInt64)
 		if some = some || len(delivered) > 0; err != nil {
 			e.undelivered(err)
 		}

@@ -43,7 +43,7 @@ func (u *turn) over() bool { return u.logged > sliceBytes || time.Now().After(u.
 func (u *turn) command(c *command) error {
 	if c.live, c.err = u.target(c); c.err != nil {
 		u.answer(c)
-		return nil
+		return nil //nolint:nilerr // the refusal is the command's answer, and the turn goes on
 	} else if c.late {
 		if err := u.catchUp(c.live); err != nil {
 			return err
@@ -51,6 +51,7 @@ func (u *turn) command(c *command) error {
 	}
 	if c.inspect != nil && c.inspect(c.live) {
 		u.changeOf(c.live)
+		c.sharesFate = true
 	}
 	waits, queued := false, c.live.Workflow.Queued && c.name != timerName
 	if c.apply != nil {

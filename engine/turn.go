@@ -96,9 +96,24 @@ func (e *Engine) turn(t *tree) (unserved []*command) {
 			e.resumeLater(t.id)
 		}
 		u.recoverLater()
-		t.abandon(u.answered, api.Errorf(api.Unavailable, "it is not known whether the instance %s was stored: %v", t.id, err))
+		reads, others := spareReads(u.answered)
+		t.abandon(others, api.Errorf(api.Unavailable, "it is not known whether the instance %s was stored: %v", t.id, err))
+		return append(reads, queue[served:]...)
 	}
 	return queue[served:]
+}
+
+// spareReads picks, of the commands of a commit that has failed, those that only
+// read and are to do so again. Each does once, so that a store that is down is not asked without end.
+func spareReads(commands []*command) (reads, others []*command) {
+	for _, c := range commands {
+		if c.name == "" && c.apply == nil && !c.sharesFate {
+			c.sharesFate, reads = true, append(reads, c)
+		} else {
+			others = append(others, c)
+		}
+	}
+	return reads, others
 }
 
 // prepare has the tree in memory.

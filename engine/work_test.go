@@ -27,16 +27,15 @@ func (r *rig) employ(options WorkOptions, handler Handler) (stop func()) {
 func obliging(context.Context, *api.Job) (api.Values, error) { return nil, nil }
 
 // warm returns once a worker has had a job and has no backlog, so that the next job is handed to it in its commit.
-func (r *rig) warm(options WorkOptions, handler Handler) (stop func()) {
+func (r *rig) warm(options WorkOptions, handler Handler) {
 	r.t.Helper()
-	stop = r.employ(options, func(ctx context.Context, job *api.Job) (api.Values, error) {
+	r.employ(options, func(ctx context.Context, job *api.Job) (api.Values, error) {
 		if job.Variables["warming"] != "" {
 			return nil, nil
 		}
 		return handler(ctx, job)
 	})
 	r.completes(r.start("errand", api.Values{"warming": true}).ID)
-	return stop
 }
 
 func TestAWorkerKeepsToItsConcurrencyAndWorksOffItsBacklog(t *testing.T) {

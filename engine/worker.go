@@ -42,11 +42,12 @@ func (e *Engine) hire(ctx context.Context, queue store.Queue, options WorkOption
 	ws := &e.workers
 	ws.mu.Lock()
 	defer ws.mu.Unlock()
-	if ws.closed {
+	switch {
+	case ws.closed:
 		return nil, errClosed
-	} else if ws.byQueue[queue] != nil {
+	case ws.byQueue[queue] != nil:
 		return nil, api.Errorf(api.Conflict, "this engine has a worker for %s already", queue.Topic)
-	} else if ws.byQueue == nil {
+	case ws.byQueue == nil:
 		ws.byQueue = map[store.Queue]*worker{}
 	}
 	w := &worker{

@@ -115,9 +115,7 @@ func (c *Client) permit(call *Call, u *url.URL, secrets []string) (reach, error)
 	if call.Module != builtInModule {
 		needed += ",module=" + call.Module
 	}
-	for _, name := range secrets {
-		needed += ",secret=" + name
-	}
+	needed = strings.Join(append([]string{needed}, secrets...), ",secret=")
 	if granted {
 		return public, refuse(CodeNotAllowed, "the secret %s may not be sent to %s; the operator can allow that with the grant %s", missing[0], u.Host, needed)
 	}
