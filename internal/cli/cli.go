@@ -11,12 +11,14 @@ import (
 	"os"
 	"runtime/debug"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/braid-engine/braid/api"
 	"github.com/braid-engine/braid/engine"
+	"github.com/braid-engine/braid/engine/store"
 	"github.com/braid-engine/braid/engine/store/sqlite"
 )
 
@@ -38,12 +40,19 @@ type app struct {
 	out, notes *printer
 	database   string
 	json       bool
+	user       string
+	access     accessFlags
+	patience   patience
 	exit       int
+
+	began  time.Time
+	graphs map[graphKey]*graph
+	noting sync.Mutex // the engine's goroutines make notes too
 }
 
 // Main runs the command, and returns its exit code.
 func Main(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	a := &app{out: newPrinter(stdout), notes: newPrinter(stderr)}
+	a := &app{out: newPrinter(stdout), notes: newPrinter(stderr), began: time.Now().Truncate(time.Microsecond), graphs: map[graphKey]*graph{}}
 	root := a.root(stdout, stderr)
 	root.SetArgs(append([]string{}, args...)) // with nil, cobra would read os.Args
 	err := cmp.Or(root.ExecuteContext(ctx), a.out.flush())
@@ -70,9 +79,14 @@ func (a *app) root(stdout, stderr io.Writer) *cobra.Command {
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error { return usage(cmd, "%v", err) })
 	root.PersistentFlags().StringVar(&a.database, "db", cmp.Or(os.Getenv("BRAID_DB"), defaultDatabase), "the SQLite `file`; or set BRAID_DB")
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON document and nothing else")
-	section(root, "Workflows and plugins:", a.runCommand(), a.deployCommand(), a.testCommand(), a.pluginCommand())
+	root.PersistentFlags().StringVar(&a.user, "user", "", "the `name` of the person who gives the command")
+	a.access.addTo(root)
+	section(root, "Workflows and plugins:", a.runCommand(), a.deployCommand(), a.workflowCommand(), a.testCommand(), a.pluginCommand())
 	section(root, "Instances:", a.startCommand(), a.signalCommand(), a.cancelCommand(),
-		a.showCommand(), a.listCommand(), a.historyCommand(), a.incidentCommand())
+		a.showCommand(), a.listCommand(), a.historyCommand(), a.incidentCommand(),
+		a.suspendCommand(), a.resumeCommand(), a.spawnCommand())
+	section(root, "Time and the outside world:", a.workCommand(), a.messageCommand(), a.jobCommand(), a.timerCommand(), a.notificationsCommand())
+	section(root, "Keeping and deleting:", a.retentionCommand(), a.holdCommand(), a.releaseCommand(), a.deleteCommand())
 	addHelp(root)
 	return root
 }
@@ -97,13 +111,21 @@ func (a *app) report(err error) {
 // note tells a person what is going on, beside the output.
 func (a *app) note(format string, args ...any) {
 	if !a.json {
-		a.notes.line("%s", a.notes.paint(dim, fmt.Sprintf(format, args...)))
-		_ = a.notes.flush() // a note that is lost does no harm
+		a.warn(dim, fmt.Sprintf(format, args...))
 	}
+}
+
+// warn writes a line to standard error, also with --json.
+func (a *app) warn(s style, text string) {
+	a.noting.Lock()
+	defer a.noting.Unlock()
+	a.notes.line("%s", a.notes.paint(s, text))
+	_ = a.notes.flush() // a note that is lost does no harm
 }
 
 func (a *app) engineOptions() engine.Options {
 	return engine.Options{
+		Manual: true,                          // looking at an instance fires no timer and makes no call
 		Logger: slog.New(slog.DiscardHandler), // every failure reaches the command
 		OnCompile: func(module string) {
 			if module == builtInModule {
@@ -114,13 +136,15 @@ func (a *app) engineOptions() engine.Options {
 	}
 }
 
-// open opens the engine. A command that stores nothing leaves no new file behind.
-func (a *app) open(ctx context.Context, patience time.Duration) (*engine.Engine, error) {
-	s, err := sqlite.Open(ctx, a.database, sqlite.Options{DiscardUnused: true, Patience: patience})
-	if err != nil {
-		return nil, err
+// open opens the engine, which closes its store. A command that stores nothing leaves no new file behind.
+func (a *app) open(ctx context.Context, patience time.Duration, options engine.Options) (e *engine.Engine, s store.Store, err error) {
+	if options.HTTP, err = a.access.options(); err != nil {
+		return nil, nil, err
+	} else if s, err = sqlite.Open(ctx, a.database, sqlite.Options{DiscardUnused: true, Patience: patience}); err != nil {
+		return nil, nil, err
 	}
-	return engine.New(ctx, s, a.engineOptions())
+	e, err = engine.New(ctx, s, options)
+	return e, s, err
 }
 
 // session is a command's work with the engine.
@@ -130,11 +154,11 @@ type session func(ctx context.Context, service api.Service, args []string) error
 func (a *app) withEngine(work session) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		_, missing := os.Stat(a.database)
-		e, err := a.open(cmd.Context(), 0)
+		e, _, err := a.open(cmd.Context(), 0, a.engineOptions())
 		if err != nil {
 			return err
 		}
-		if err = work(cmd.Context(), e, args); missing != nil && api.CodeOf(err) == api.NotFound {
+		if err = work(api.WithUser(cmd.Context(), a.user), e, args); missing != nil && api.CodeOf(err) == api.NotFound {
 			err = api.Errorf(api.NotFound, "%v\nThere is no database at %s yet; name another with --db.", err, a.database)
 		}
 		return errors.Join(err, e.Close())

@@ -20,7 +20,7 @@ func (a *app) complete(list choices) cobra.CompletionFunc {
 		if _, err := os.Stat(a.database); err != nil {
 			return nil, cobra.ShellCompDirectiveNoFileComp
 		}
-		e, err := a.open(cmd.Context(), 200*time.Millisecond)
+		e, _, err := a.open(cmd.Context(), 200*time.Millisecond, a.engineOptions())
 		if err != nil {
 			return nil, cobra.ShellCompDirectiveNoFileComp
 		}
@@ -60,15 +60,23 @@ func workflowNames(ctx context.Context, service api.Service, _ []string) ([]stri
 	return offer(workflows, func(w api.Workflow) string { return w.Name + "\t" + string(plain(w.Description)) }), err
 }
 
-var recentInstances, runningInstances = instancesIn(""), instancesIn(api.Running)
+var (
+	recentInstances  = instancesIn("")
+	runningInstances = instancesIn(api.Running)
+	liveInstances    = instancesIn(api.Running, api.Suspended, api.Canceling, api.Compensating)
+)
 
-func instancesIn(state api.State) choices {
+func instancesIn(states ...api.State) choices {
 	return func(ctx context.Context, service api.Service, _ []string) ([]string, error) {
-		page, err := service.Instances(ctx, api.InstancesRequest{State: state})
-		if err != nil {
-			return nil, err
+		var all []api.Summary
+		for _, state := range states {
+			page, err := service.Instances(ctx, api.InstancesRequest{State: state})
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, page.Items...)
 		}
-		return offer(page.Items, func(s api.Summary) string { return s.ID + "\t" + string(sprint("%s %s", s.Workflow, s.Label)) }), nil
+		return offer(all, func(s api.Summary) string { return s.ID + "\t" + string(sprint("%s %s", s.Workflow, s.Label)) }), nil
 	}
 }
 
@@ -100,16 +108,34 @@ func waiting(choice func(api.Token) string) choices {
 	})
 }
 
-var waitingOutcomes = ofInstance(func(ctx context.Context, service api.Service, instance *api.Instance) ([]string, error) {
-	definition, err := service.Definition(ctx, instance.Workflow, instance.Version)
-	if err != nil {
-		return nil, err
-	}
+// ofGraph offers choices from the workflow of the instance that is the first argument.
+func (a *app) ofGraph(list func(*graph, *api.Instance) []string) choices {
+	return ofInstance(func(ctx context.Context, service api.Service, instance *api.Instance) ([]string, error) {
+		g, err := a.graphOf(ctx, service, instance.Workflow, instance.Version)
+		if err != nil {
+			return nil, err
+		}
+		return list(g, instance), nil
+	})
+}
+
+func waitingOutcomes(g *graph, instance *api.Instance) []string {
 	var all []string
 	for _, t := range instance.Waiting {
-		outcomes, _ := outcomesAt(definition, t.Node)
+		outcomes, _ := g.answersAt(t.Node)
 		all = append(all, outcomes...)
 	}
 	slices.Sort(all)
-	return slices.Compact(all), nil
-})
+	return slices.Compact(all)
+}
+
+// openJobs offers something of each open job.
+func openJobs(choice func(api.JobSummary) string) choices {
+	return func(ctx context.Context, service api.Service, _ []string) ([]string, error) {
+		page, err := service.Jobs(ctx, api.JobsRequest{})
+		if err != nil {
+			return nil, err
+		}
+		return slices.Compact(slices.Sorted(slices.Values(offer(page.Items, choice)))), nil
+	}
+}

@@ -10,20 +10,22 @@ import (
 )
 
 func (a *app) deployCommand() *cobra.Command {
-	return &cobra.Command{
+	var request api.DeployRequest
+	cmd := &cobra.Command{
 		Use:               "deploy FILE...",
 		Short:             "Check workflows, and publish those that have changed",
 		Long:              "Check workflows, and publish those that have changed. Files that end in .wasm are added as modules.\nAll of the files are deployed, or none.",
 		Args:              takes(1, -1),
 		ValidArgsFunction: completeFiles("yaml", "yml", "json", "wasm"),
 		RunE: a.withEngine(func(ctx context.Context, service api.Service, paths []string) error {
-			var request api.DeployRequest
 			if err := files.Add(&request, paths); err != nil {
 				return err
 			}
 			return a.deploy(ctx, service, request)
 		}),
 	}
+	cmd.Flags().BoolVar(&request.Draft, "draft", false, "save each workflow as the draft of its name, unchecked, and publish nothing")
+	return cmd
 }
 
 func (a *app) deploy(ctx context.Context, service api.Service, request api.DeployRequest) error {
@@ -33,6 +35,12 @@ func (a *app) deploy(ctx context.Context, service api.Service, request api.Deplo
 	}
 	if a.json {
 		a.out.document(deployment)
+	} else if request.Draft {
+		a.printDeployment(&api.Deployment{Modules: deployment.Modules}, true)
+		for _, w := range deployment.Workflows {
+			a.out.line("Saved the draft of %s. Next:", a.out.paint(bold, w.Name))
+			a.out.line("  %s", a.commandLine("workflow", "publish", w.Name))
+		}
 	} else {
 		a.printDeployment(deployment, true)
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -36,8 +37,10 @@ func (a *app) historyCommand() *cobra.Command {
 	}
 }
 
+const exactly = "2006-01-02 15:04:05.000 MST"
+
 func (a *app) printRecord(record *api.Record) {
-	a.out.line("%d  %s  %s", record.Number, record.At.Local().Format("2006-01-02 15:04:05.000 MST"), a.out.paint(bold, record.Command))
+	a.out.line("%d  %s  %s", record.Number, record.At.Local().Format(exactly), a.out.paint(bold, record.Command))
 	rows := make([][]painted, len(record.Events))
 	for i := range record.Events {
 		e := &record.Events[i]
@@ -55,16 +58,35 @@ func details(e *api.Event) painted {
 	case "left":
 		return "→ " + sentTo(e)
 	}
-	var branch string
-	if e.Branch != "" {
-		branch = "(" + e.Branch + ")"
-	}
 	var parts []painted
-	for _, part := range []string{
-		e.PluginKind, e.Plugin, e.Call, branch, string(e.Answer), e.Outcome, string(e.Payload),
-		e.IncidentKind, string(e.Action), string(e.State), e.Message,
+	add := func(format, text string) {
+		if text != "" {
+			parts = append(parts, sprint(format, value.Shorten(text, size)))
+		}
+	}
+	if e.Index != nil && e.Kind == "item" {
+		add("%s", strconv.Itoa(*e.Index))
+	} else if e.Index != nil {
+		add("timer %s", strconv.Itoa(*e.Index))
+	}
+	for _, text := range []string{e.PluginKind, e.Plugin, e.Call} {
+		add("%s", text)
+	}
+	add("(%s)", e.Branch)
+	for _, text := range []string{
+		string(e.Answer), e.For, string(e.Detail), e.Child, e.Status, e.Tag, e.Outcome, string(e.Payload), e.Code,
+		e.IncidentKind, string(e.Action), string(e.State), e.Message, string(e.Value),
 	} {
-		parts = append(parts, plain(value.Shorten(part, size)))
+		add("%s", text)
+	}
+	if !e.At.IsZero() {
+		add("due %s", e.At.Local().Format(exactly))
+	} else if e.Kind == "armed" {
+		add("%s", "is off")
+	}
+	if e.Kind == "spawned" || e.Kind == "item" {
+		_, token, _ := strings.Cut(e.Sent[0].Token, ".")
+		add("as %s", token)
 	}
 	return join(parts, " ")
 }

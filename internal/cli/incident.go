@@ -26,7 +26,7 @@ func (a *app) incidentListCommand() *cobra.Command {
 		Use:               "list [ID]",
 		Short:             "List the open incidents, of all instances or of one",
 		Args:              takes(0, 1),
-		ValidArgsFunction: firstOnly(a.complete(runningInstances)),
+		ValidArgsFunction: firstOnly(a.complete(liveInstances)),
 	}
 	cmd.RunE = a.withEngine(func(ctx context.Context, service api.Service, args []string) error {
 		request.Instance = strings.Join(args, "")
@@ -65,6 +65,7 @@ func (a *app) resolveCommand(action api.Action, summary string) *cobra.Command {
 		}
 		return a.act(ctx, service, instance, func() (*api.Instance, error) { return service.Resolve(ctx, request) })
 	})
+	a.patience.addTo(cmd)
 	if action != api.Cancel && action != api.Fail {
 		flags.addTo(cmd)
 	}

@@ -30,7 +30,7 @@ func TestListFiltersAndPages(t *testing.T) {
 	second, end := list("--limit", "1", "--cursor", cursor)
 	assert.Equal(t, []string{ballot, claim}, append(first, second...))
 	assert.Empty(t, end)
-	assert.Regexp(t, `^ID +WORKFLOW +STATE +STARTED +LABEL\n`+ballot+`  vote v1   canceled  [-0-9 :]{19}  Vote on ロゴ\nThere are more; add: --cursor `+cursor+`\n$`,
+	assert.Regexp(t, `^ID +WORKFLOW +STATE +STATUS +STARTED +LABEL\n`+ballot+`  vote v1   canceled +[-0-9 :]{19}  Vote on ロゴ\nThere are more; add: --cursor `+cursor+`\n$`,
 		u.run(0, "list", "--limit", "1"))
 	u.refuse(`did you mean "running"?`, "list", "--state", "runnng")
 }

@@ -35,7 +35,9 @@ func TestMain(m *testing.M) {
 	}
 	defer os.RemoveAll(directory)
 	os.Setenv("BRAID_CACHE", filepath.Join(directory, "cache"))
-	os.Unsetenv("BRAID_DB")
+	for _, name := range []string{"BRAID_DB", "BRAID_ALLOW_HTTP", "BRAID_SECRETS"} {
+		os.Unsetenv(name)
+	}
 	firstRun = invoke(context.Background(), "deploy", expense, "--db", filepath.Join(directory, "braid.db"))
 	m.Run()
 }
@@ -110,6 +112,12 @@ func (u *user) write(name, content string) string {
 	return path
 }
 
+// begin runs the first workflow of a text, which must rest with no trouble.
+func (u *user) begin(workflows string, flags ...string) api.Instance {
+	u.Helper()
+	return ask[api.Instance](u, 0, append([]string{"run", u.write("w.yaml", workflows)}, flags...)...)
+}
+
 // claim starts an expense that waits for review.
 func (u *user) claim(flags ...string) api.Instance {
 	u.Helper()
@@ -118,11 +126,13 @@ func (u *user) claim(flags ...string) api.Instance {
 
 var (
 	uuid           = regexp.MustCompile(`[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}`)
+	timeOfDay      = regexp.MustCompile(`(\d{4}-\d\d-\d\d )?\d\d:\d\d:\d\d`)
 	printedCommand = regexp.MustCompile(`(?m)^  braid .*`)
 )
 
 // steady is output without what differs between runs.
 func (u *user) steady(output string) string {
+	output = timeOfDay.ReplaceAllString(output, "TIME")
 	return uuid.ReplaceAllString(strings.ReplaceAll(output, " "+strings.Join(u.target, " "), ""), "ID")
 }
 

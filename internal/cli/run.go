@@ -44,6 +44,7 @@ func (a *app) runCommand() *cobra.Command {
 		return a.start(ctx, service, start)
 	})
 	flags.addTo(cmd)
+	a.patience.addTo(cmd)
 	cmd.Flags().StringArrayVar(&modules, "plugin", nil, "add and activate the module in a .wasm `file` first")
 	completeFlag(cmd, "plugin", completeFiles("wasm"))
 	return cmd
@@ -67,6 +68,7 @@ func (a *app) startCommand() *cobra.Command {
 		return a.start(ctx, service, request)
 	})
 	flags.addTo(cmd)
+	a.patience.addTo(cmd)
 	return cmd
 }
 
@@ -77,5 +79,5 @@ func (a *app) start(ctx context.Context, service api.Service, request api.StartR
 	} else if instance.Repeated {
 		a.note("That idempotency key has been used. This is the instance that it started.")
 	}
-	return a.present(ctx, service, instance, 0, instance)
+	return a.follow(ctx, service, instance, 0, instance)
 }

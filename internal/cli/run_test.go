@@ -50,7 +50,7 @@ func TestAnInstanceAsJSONHasItsFixedMembers(t *testing.T) {
 		"id": id, "workflow": "expense", "version": 1.0, "state": "running", "outcome": nil,
 		"initiator": "ben", "correlation_key": "claim-7", "incidents": []any{},
 		"variables": map[string]any{"amount": 250.0, "requester": "ana"},
-		"waiting":   []any{map[string]any{"token": id + ".t3", "node": "review"}},
+		"waiting":   []any{map[string]any{"token": id + ".t3", "node": "review", "for": "signal"}},
 	} {
 		assert.Contains(t, shown, name)
 		assert.Equal(t, expected, shown[name], name)

@@ -4,7 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -19,58 +19,86 @@ func (a *app) showCommand() *cobra.Command {
 		Args:              takes(1, 1),
 		ValidArgsFunction: firstOnly(a.complete(recentInstances)),
 		RunE: a.withEngine(func(ctx context.Context, service api.Service, args []string) error {
-			instance, err := service.Instance(ctx, args[0])
-			// A run that was cut short goes on while it is looked at.
-			for err == nil && instance.Busy {
-				instance, err = service.Instance(ctx, args[0])
-			}
+			instance, err := atRest(ctx, service, args[0])
 			if err != nil {
 				return err
 			}
-			return a.present(ctx, service, instance, 0, instance)
+			awaited, err := newSurvey(service).awaited(ctx, instance)
+			if err != nil {
+				return err
+			}
+			if a.judge(instance, awaited); a.json {
+				a.out.document(instance)
+				return nil
+			}
+			return a.present(ctx, service, showing{instance: instance, awaited: awaited, inFull: true})
 		}),
 	}
 }
 
-// present shows an instance, with its run after a record, and sets the exit
-// code. With --json it prints document, which holds the instance.
-func (a *app) present(ctx context.Context, service api.Service, instance *api.Instance, after int, document any) error {
-	if instance.Truncated {
-		whole, err := service.Instance(ctx, instance.ID)
-		if err != nil {
-			return err
-		}
-		whole.Repeated = instance.Repeated
-		*instance = *whole
-	}
+// showing is what present shows.
+type showing struct {
+	instance *api.Instance
+	// after leaves the records up to this number out of the trace.
+	after int
+	// awaited is the instance, or the one above it that its end has moved on, and all that this waits for.
+	awaited []*api.Instance
+	inFull  bool
+}
+
+// judge sets the exit code by an instance and those that are awaited with it.
+func (a *app) judge(instance *api.Instance, awaited []*api.Instance) {
 	if instance.State == api.Failed || len(instance.Incidents) > 0 {
 		a.exit = exitTrouble
 	}
-	if a.json {
-		a.out.document(document)
-		return nil
+	for _, other := range awaited {
+		if other.ID != instance.ID && (other.State == api.Failed || len(other.Incidents) > 0) {
+			if a.exit = exitTrouble; a.json { // the document does not show it
+				a.warn(red, "braid: the instance "+other.ID+", of the same tree, has failed or has an open incident")
+			}
+			return
+		}
 	}
-	definition, err := service.Definition(ctx, instance.Workflow, instance.Version)
+}
+
+// present shows an instance to a person: its run, its facts, its tree and what moves it on.
+func (a *app) present(ctx context.Context, service api.Service, s showing) error {
+	instance := s.instance
+	g, err := a.graphOf(ctx, service, instance.Workflow, instance.Version)
 	if err != nil {
 		return err
 	}
 	a.out.line("%s v%d  %s  %s", a.out.paint(bold, instance.Workflow), instance.Version, instance.ID, instance.Label)
-	if err := a.printTrace(ctx, service, api.HistoryRequest{Instance: instance.ID, After: after}, definition); err != nil {
+	statuses, err := a.printTrace(ctx, service, api.HistoryRequest{Instance: instance.ID, After: s.after}, g)
+	if err != nil {
 		return err
+	} else if !s.inFull {
+		statuses = nil
 	}
 	a.out.line("")
-	a.printFacts(instance)
-	a.printIncidents(instance, definition)
-	a.printWaits(instance, definition)
-	return nil
+	a.printFacts(instance, statuses)
+	if err := a.printTree(ctx, service, instance); err != nil {
+		return err
+	}
+	if top := s.awaited[0]; top.State == api.Failed && top.ID != instance.ID {
+		a.out.line("")
+		a.out.line("%s %s has %s: %s", top.Workflow, top.ID, a.out.paint(red, "failed"), top.Failure)
+	}
+	return a.printNext(ctx, service, instance.ID, s.awaited)
 }
 
-var stateStyles = map[api.State]style{api.Running: yellow, api.Completed: green, api.Canceled: dim, api.Failed: red}
+var stateStyles = map[api.State]style{
+	api.Running: yellow, api.Suspended: yellow, api.Canceling: yellow, api.Compensating: yellow,
+	api.Completed: green, api.Canceled: dim, api.Failed: red,
+}
 
 func (a *app) state(s *api.Summary) painted {
 	text := string(s.State)
 	if s.Outcome != nil {
 		text += ": " + *s.Outcome
+	}
+	if s.Held {
+		text += " (held)"
 	}
 	return a.out.paint(stateStyles[s.State], text)
 }
@@ -78,7 +106,7 @@ func (a *app) state(s *api.Summary) painted {
 // mostShown bounds each list that is printed for people.
 const mostShown = 20
 
-func (a *app) printFacts(instance *api.Instance) {
+func (a *app) printFacts(instance *api.Instance, statuses []status) {
 	rows := [][]painted{{a.out.paint(dim, "state"), a.state(&instance.Summary)}}
 	fact := func(name string, text painted) {
 		if text != "" {
@@ -87,9 +115,22 @@ func (a *app) printFacts(instance *api.Instance) {
 	}
 	fact("failure", plain(instance.Failure))
 	fact("status", plain(instance.Status))
+	heading := "statuses"
+	if earlier := len(statuses) - mostShown; earlier > 0 {
+		fact(heading, sprint("%d earlier ones", earlier))
+		heading, statuses = "", statuses[earlier:]
+	}
+	for _, s := range statuses {
+		fact(heading, sprint("%s  %s", a.out.paint(dim, s.at.Local().Format(time.DateTime)), s.name))
+		heading = ""
+	}
+	if p := instance.Parent; p != nil {
+		fact("parent", sprint("%s, at %s", p.Instance, p.Node))
+		fact("root", sprint("%s, of %s", p.Root, p.RootWorkflow))
+	}
 	fact("initiator", plain(instance.Initiator))
 	fact("key", plain(instance.CorrelationKey))
-	heading := "variables"
+	heading = "variables"
 	for _, name := range slices.Sorted(maps.Keys(instance.Variables)) {
 		fact(heading, sprint("%s = %s", name, value.Shorten(string(instance.Variables[name]), 300)))
 		heading = ""
@@ -103,79 +144,4 @@ func (a *app) printFacts(instance *api.Instance) {
 		fact("", sprint("and %d more", more))
 	}
 	a.out.table("", rows)
-}
-
-func (a *app) printIncidents(instance *api.Instance, definition *api.Definition) {
-	for _, incident := range instance.Incidents[:min(len(instance.Incidents), mostShown)] {
-		a.out.line("")
-		a.out.line("%s at %s:", a.out.paint(red, "Incident "+incident.Kind), incident.Node)
-		a.out.text("  ", incident.Message)
-		a.out.line("Next:")
-		if incident.Kind == "no_route" {
-			// A retry would meet the same outcome again.
-			outcomes, _ := outcomesAt(definition, incident.Node)
-			for _, outcome := range outcomes {
-				a.out.line("  %s", a.commandLine("incident", "complete", incident.ID, "--outcome", outcome))
-			}
-		}
-		action, others := "retry", "complete, skip, cancel or fail"
-		if incident.Kind == "join_stuck" {
-			action, others = "skip", "retry, complete, cancel or fail"
-		}
-		a.out.line("  %s  %s", a.commandLine("incident", action, incident.ID), a.out.paint(dim, "# or "+others))
-	}
-	a.printRest(len(instance.Incidents), "incidents")
-}
-
-// printWaits gives the commands that move each waiting token on.
-func (a *app) printWaits(instance *api.Instance, definition *api.Definition) {
-	parked := map[string]int{}
-	for _, t := range instance.Waiting {
-		parked[t.Node]++
-	}
-	for _, t := range instance.Waiting[:min(len(instance.Waiting), mostShown)] {
-		words := []string{"signal", instance.ID, "--node", t.Node}
-		if parked[t.Node] > 1 {
-			words[2], words[3] = "--token", t.Token
-		}
-		a.out.line("")
-		a.out.line("Waiting at %s. Next:", a.out.paint(yellow, t.Node))
-		outcomes, takesNone := outcomesAt(definition, t.Node)
-		if takesNone {
-			a.out.line("  %s", a.commandLine(words...))
-		}
-		for _, outcome := range outcomes {
-			a.out.line("  %s", a.commandLine(append(words, "--outcome", outcome)...))
-		}
-	}
-	a.printRest(len(instance.Waiting), "waiting tokens")
-}
-
-func (a *app) printRest(count int, what string) {
-	if count > mostShown {
-		a.out.line("")
-		a.out.line("There are %d more %s; --json lists them all.", count-mostShown, what)
-	}
-}
-
-func nodeOf(definition *api.Definition, id string) api.Node {
-	i, found := slices.BinarySearchFunc(definition.Nodes, id, func(n api.Node, id string) int { return strings.Compare(n.ID, id) })
-	if !found {
-		return api.Node{ID: id}
-	}
-	return definition.Nodes[i]
-}
-
-// outcomesAt returns the outcomes that a node's flows name, and whether it can go on with none.
-func outcomesAt(definition *api.Definition, id string) (outcomes []string, takesNone bool) {
-	flows := nodeOf(definition, id).Flows
-	for _, flow := range flows {
-		takesNone = takesNone || len(flow.Outcomes) == 0
-		for _, outcome := range flow.Outcomes {
-			if !slices.Contains(outcomes, outcome) {
-				outcomes = append(outcomes, outcome)
-			}
-		}
-	}
-	return outcomes, takesNone || len(flows) == 0
 }

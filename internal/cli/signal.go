@@ -18,7 +18,7 @@ func (a *app) signalCommand() *cobra.Command {
 		Example:           `  braid signal ID --node review --outcome approved --payload '{"by": "ben"}'`,
 		Args:              takes(1, 1),
 		PreRunE:           filled("node", "token", "outcome", "payload"),
-		ValidArgsFunction: firstOnly(a.complete(runningInstances)),
+		ValidArgsFunction: firstOnly(a.complete(liveInstances)),
 	}
 	cmd.RunE = a.withEngine(func(ctx context.Context, service api.Service, args []string) (err error) {
 		if request.Instance = args[0]; payload != "" {
@@ -36,12 +36,13 @@ func (a *app) signalCommand() *cobra.Command {
 		} else if !result.Claimed && !a.json {
 			a.out.line("%s", a.out.paint(yellow, "No token waits there, so the signal changed nothing."))
 		}
-		return a.present(ctx, service, result.Instance, before.Records, result)
+		return a.follow(ctx, service, result.Instance, before.Records, result)
 	})
 	a.addTarget(cmd, &request.Node, &request.Token)
 	cmd.Flags().StringVar(&payload, "payload", "", "the payload, as `JSON`, or as @FILE")
 	cmd.Flags().StringVar(&request.Outcome, "outcome", "", "the `outcome` that the step ends with")
-	completeFlag(cmd, "outcome", a.complete(waitingOutcomes))
+	completeFlag(cmd, "outcome", a.complete(a.ofGraph(waitingOutcomes)))
+	a.patience.addTo(cmd)
 	return cmd
 }
 
@@ -52,13 +53,15 @@ func (a *app) cancelCommand() *cobra.Command {
 		Short:             "Cancel an instance, or one of its tokens",
 		Args:              takes(1, 1),
 		PreRunE:           filled("node", "token"),
-		ValidArgsFunction: firstOnly(a.complete(runningInstances)),
+		ValidArgsFunction: firstOnly(a.complete(liveInstances)),
 	}
 	cmd.RunE = a.withEngine(func(ctx context.Context, service api.Service, args []string) error {
 		request.Instance = args[0]
 		return a.act(ctx, service, request.Instance, func() (*api.Instance, error) { return service.Cancel(ctx, request) })
 	})
 	a.addTarget(cmd, &request.Node, &request.Token)
+	cmd.Flags().BoolVar(&request.Force, "force", false, "pass over clean-up, or cut short the clean-up or undoing that is under way")
+	a.patience.addTo(cmd)
 	return cmd
 }
 
@@ -78,8 +81,8 @@ func (a *app) act(ctx context.Context, service api.Service, id string, command f
 	after, err := command()
 	if err != nil {
 		return err
-	} else if after.Records == before.Records {
+	} else if after.Records == before.Records && after.State == before.State {
 		a.note("The instance is %s already, so nothing changed.", after.State)
 	}
-	return a.present(ctx, service, after, before.Records, after)
+	return a.follow(ctx, service, after, before.Records, after)
 }

@@ -82,7 +82,7 @@ func TestCancelEndsATokenOrTheInstance(t *testing.T) {
 	assert.Contains(t, u.run(0, "signal", id, "--node", "ana", "--outcome", "approve"), "joining    tally, from ana\n")
 
 	one := ask[api.Instance](u, 0, "cancel", id, "--node", "ben")
-	assert.Equal(t, []api.Token{{Token: id + ".t4", Node: "cho"}}, one.Waiting)
+	assert.Equal(t, []api.Token{{Token: id + ".t4", Node: "cho", For: "signal"}}, one.Waiting)
 	assert.Contains(t, u.run(0, "cancel", id), "state      canceled\n")
 	assert.Equal(t, "The instance is canceled already, so nothing changed.\n", u.try("cancel", id).stderr)
 }

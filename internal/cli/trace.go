@@ -1,12 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/braid-engine/braid/api"
-	"github.com/braid-engine/braid/internal/value"
 )
 
 // A long trace shows this many of its first steps, and of its last.
@@ -17,26 +18,39 @@ const (
 
 // trace sums a run up in one row for each step.
 type trace struct {
-	out        *printer
-	definition *api.Definition
+	out   *printer
+	graph *graph
 
 	rows    [][]painted
 	skipped int
+	// statuses are those that the instance has shown, and items the indexes of the open items' tokens.
+	statuses []status
+	items    map[string]int
 
 	// The row that is being written.
 	token, node, outcome string
 	what, why            []painted
-	onward               painted
+	name, onward         painted
 }
 
-func (a *app) printTrace(ctx context.Context, service api.Service, request api.HistoryRequest, definition *api.Definition) error {
-	t := trace{out: a.out, definition: definition}
+type status struct {
+	name string
+	at   time.Time
+}
+
+// printTrace prints the run in the records that the request picks, and returns the statuses in them.
+func (a *app) printTrace(ctx context.Context, service api.Service, request api.HistoryRequest, g *graph) ([]status, error) {
+	t := trace{out: a.out, graph: g, items: map[string]int{}}
 	for record, err := range api.Records(ctx, service, request) {
 		if err != nil {
-			return err
+			return nil, err
 		}
 		for i := range record.Events {
-			t.add(&record.Events[i])
+			if e := &record.Events[i]; e.Kind == "status" {
+				t.statuses = append(t.statuses, status{e.Status, record.At})
+			} else {
+				t.add(e)
+			}
 		}
 		t.endRow()
 	}
@@ -45,10 +59,15 @@ func (a *app) printTrace(ctx context.Context, service api.Service, request api.H
 		t.rows = slices.Insert(t.rows, traceHead, []painted{"…", more})
 	}
 	a.out.table("  ", t.rows)
-	return nil
+	return t.statuses, nil
 }
 
 func (t *trace) add(e *api.Event) {
+	if e.Kind == "item" {
+		t.items[e.Sent[0].Token] = *e.Index
+	} else if e.Kind == "item_done" {
+		defer delete(t.items, e.Token)
+	}
 	what, why := t.describe(e)
 	if what == "" && why == "" {
 		return
@@ -57,6 +76,11 @@ func (t *trace) add(e *api.Event) {
 		t.endRow()
 	}
 	t.token, t.node = e.Token, e.Node
+	if t.name = plain(cmp.Or(e.Node, "·")); e.Token != "" {
+		if index, isItem := t.items[e.Token]; isItem {
+			t.name = sprint("%s[%d]", e.Node, index)
+		}
+	}
 	if e.Kind == "signaled" {
 		t.outcome = e.Outcome
 	}
@@ -68,7 +92,7 @@ func (t *trace) add(e *api.Event) {
 	if why != "" {
 		t.why = append(t.why, why)
 	}
-	if e.Kind == "left" || e.Kind == "ended" {
+	if slices.Contains([]string{"left", "ended", "deferred", "changed", "undone"}, e.Kind) {
 		t.endRow()
 	}
 }
@@ -81,7 +105,7 @@ func (t *trace) endRow() {
 	if len(t.why) > 0 {
 		text = join([]painted{text, t.out.paint(dim, "("+string(join(t.why, "; "))+")")}, "  ")
 	}
-	if t.rows = append(t.rows, []painted{plain(t.node), text}); len(t.rows) > traceHead+traceTail {
+	if t.rows = append(t.rows, []painted{t.name, text}); len(t.rows) > traceHead+traceTail {
 		t.rows = slices.Delete(t.rows, traceHead, traceHead+1)
 		t.skipped++
 	}
@@ -101,90 +125,4 @@ func join(parts []painted, separator string) painted {
 		texts = append(texts[:most-2:most-2], "…", texts[len(texts)-1])
 	}
 	return painted(strings.Join(texts, separator))
-}
-
-// describe returns what an event did, or else the reason that it gives.
-func (t *trace) describe(e *api.Event) (what, why painted) {
-	switch e.Kind {
-	case "set":
-		if e.Node != "" && e.Variable != "error" {
-			return describeWrite(e, 60), ""
-		}
-	case "decided":
-		return "", t.reason(e)
-	case "arrived":
-		return "arrived", ""
-	case "fired":
-		if slices.Equal(t.what, []painted{"arrived"}) && len(t.why) == 0 {
-			t.what = nil // the flows that it takes say enough
-		}
-		t.token = ""
-	case "absorbed":
-		return "absorbed", ""
-	case "parked":
-		return t.out.paint(yellow, "waiting"), ""
-	case "signaled":
-		return plain(strings.TrimSpace("signaled " + e.Outcome)), ""
-	case "entered", "finished":
-		if e.Message != "" {
-			return t.out.paint(red, e.Outcome), plain(value.Shorten(e.Message, 200))
-		} else if e.Outcome != "" && (e.Outcome != t.outcome || e.Node != t.node) {
-			return sprint("outcome %s", e.Outcome), ""
-		}
-	case "left":
-		return "→ " + sentTo(e), ""
-	case "ended":
-		return t.out.paint(green, strings.TrimSuffix("end: "+e.Outcome, ": ")), ""
-	case "canceled":
-		return "canceled", plain(e.Message)
-	case "raised":
-		return t.out.paint(red, strings.TrimSpace("incident "+e.IncidentKind)), ""
-	case "resolved":
-		if e.Action == "" {
-			return "incident closed", ""
-		}
-		return sprint("resolved by %s", e.Action), ""
-	}
-	return "", ""
-}
-
-// reason explains a decision: every condition's, and any other that gives a why.
-func (t *trace) reason(e *api.Event) painted {
-	answer := value.JSON(e.Answer)
-	why := value.Shorten(answer.At("why").Text(), 200)
-	if e.PluginKind != "condition" || answer.At("live") == value.Unset {
-		return plain(why)
-	}
-	// A built-in condition is shown as it was written, if it is the flow's own and not one within it.
-	subject := e.Plugin
-	if name, _, _ := strings.Cut(e.Plugin, "@"); !strings.Contains(name, ".") {
-		flows := slices.DeleteFunc(slices.Clone(nodeOf(t.definition, e.Node).Flows), func(f api.Flow) bool { return f.To != e.Branch || f.When == "" })
-		if len(flows) != 1 || e.Nested {
-			return plain(why)
-		}
-		subject = flows[0].When
-	}
-	if why != "" {
-		why = ": " + why
-	}
-	return sprint("%s is %s%s", subject, answer.At("live"), why)
-}
-
-func describeWrite(e *api.Event, size int) painted {
-	name := e.Variable
-	if e.Scope == "token" {
-		name = "token." + name
-	}
-	if e.Value == "" {
-		return sprint("unset %s", name)
-	}
-	return sprint("%s = %s", name, value.Shorten(string(e.Value), size))
-}
-
-func sentTo(e *api.Event) painted {
-	nodes := make([]painted, len(e.Sent))
-	for i, sent := range e.Sent {
-		nodes[i] = plain(sent.Node)
-	}
-	return join(nodes, ", ")
 }

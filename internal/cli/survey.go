@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/braid-engine/braid/api"
+)
+
+// atRest returns an instance once its tokens have stopped taking steps.
+func atRest(ctx context.Context, service api.Service, id string) (*api.Instance, error) {
+	for {
+		instance, err := service.Instance(ctx, id)
+		if err != nil || !instance.Busy {
+			return instance, err
+		} else if err := sleepUntil(ctx, time.Now().Add(5*time.Millisecond)); err != nil {
+			return nil, err
+		}
+	}
+}
+
+func sleepUntil(ctx context.Context, at time.Time) error {
+	select {
+	case <-time.After(time.Until(at)):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// survey reads instances with the children that they wait for.
+type survey struct {
+	service api.Service
+	// leaves are awaited children that await none themselves. Such a child changes
+	// only when it is acted on, so a wide tree is not read again and again.
+	leaves map[string]*api.Instance
+}
+
+func newSurvey(service api.Service) *survey {
+	return &survey{service, map[string]*api.Instance{}}
+}
+
+func awaitsChild(t api.Token) bool { return t.For == "child" }
+
+// awaited returns an instance, and then all that it waits for at any depth.
+func (s *survey) awaited(ctx context.Context, top *api.Instance) ([]*api.Instance, error) {
+	all := []*api.Instance{top}
+	for i := 0; i < len(all); i++ {
+		for _, t := range all[i].Waiting {
+			if !awaitsChild(t) {
+				continue
+			}
+			child := s.leaves[t.Name]
+			if child == nil {
+				var err error
+				if child, err = atRest(ctx, s.service, t.Name); err != nil {
+					return nil, err
+				} else if !slices.ContainsFunc(child.Waiting, awaitsChild) {
+					s.leaves[child.ID] = child
+				}
+			}
+			all = append(all, child)
+		}
+	}
+	return all, nil
+}
+
+// around is awaited for an instance, or once that has ended for the parent that it returned to.
+func (s *survey) around(ctx context.Context, id string) ([]*api.Instance, error) {
+	for {
+		instance, err := atRest(ctx, s.service, id)
+		if err != nil {
+			return nil, err
+		} else if !instance.State.Ended() || instance.Parent == nil || instance.Parent.Async {
+			return s.awaited(ctx, instance)
+		}
+		id = instance.Parent.Instance
+	}
+}
+
+// children returns all the children of an instance, oldest first.
+func (a *app) children(ctx context.Context, service api.Service, parent *api.Summary) ([]*api.Summary, error) {
+	g, err := a.graphOf(ctx, service, parent.Workflow, parent.Version)
+	if err != nil || !g.launches {
+		return nil, err
+	}
+	var all []*api.Summary
+	for child, err := range every(func(paging api.Paging) (*api.Page[api.Summary], error) {
+		return service.Instances(ctx, api.InstancesRequest{Parent: parent.ID, Paging: paging})
+	}) {
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, child)
+	}
+	slices.Reverse(all)
+	return all, nil
+}
