@@ -31,6 +31,8 @@ type command struct {
 	late bool
 	// claim must hold for the command to count, or else it fails with errLost.
 	claim *store.Claim
+	// committed is called once or more when the turn that applied it is durable, which may be long before its answer.
+	committed func()
 	// listed bounds the lists in the answer. With 0 there is no answer but the error.
 	listed int
 

@@ -13,6 +13,13 @@ import (
 
 // followUp carries out what a commit has recorded, now that it is durable, and answers its commands.
 func (u *turn) followUp() {
+	for _, commands := range [][]*command{u.claimants, u.answered} {
+		for _, c := range commands {
+			if c.committed != nil {
+				c.committed()
+			}
+		}
+	}
 	for _, a := range u.handed {
 		a.worker.start(a)
 	}

@@ -96,6 +96,7 @@ type Engine struct {
 	outbound  *outbound.Client
 	scheduler scheduler
 	bells     bells
+	channels  turnstiles
 	watchers  watchers
 	workers   workers
 	homes     *lru.Cache[uuid.UUID, uuid.UUID] // the trees of children that were used lately

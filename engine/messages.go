@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/braid-engine/braid/abi/duration"
@@ -167,14 +168,18 @@ func startBy(w *workflow.Workflow, trigger *workflow.Trigger, cause string) api.
 func (e *Engine) match(ctx context.Context, channel store.Channel, now time.Time, last int64) (delivered map[int64]*api.Instance, err error) {
 	var missed store.Subscription
 	for misses := 0; misses < maxLosses; {
+		// The channel is left at the commit, and not at the answer, which may wait for a match on this channel.
+		leave := e.channels.enter(channel)
 		m, s, err := e.store.Match(ctx, channel, now)
 		if errors.Is(err, store.ErrNotFound) || err == nil && m.Number > last {
+			leave()
 			return delivered, nil
 		} else if err != nil {
+			leave()
 			return delivered, e.unread(ctx, err)
 		}
 		instance, err := e.doIn(ctx, s.Tree, s.Instance, &command{
-			name: "message", anyTenant: true, late: true, listed: api.MaxListed, claim: &store.Claim{Message: m.Number},
+			name: "message", anyTenant: true, late: true, listed: api.MaxListed, claim: &store.Claim{Message: m.Number}, committed: leave,
 			apply: func(run *kernel.Run) (bool, error) {
 				if !run.Deliver(s.Wait, m.Name, m.Key, value.JSON(m.Payload)) {
 					return false, errNoWait
@@ -182,7 +187,7 @@ func (e *Engine) match(ctx context.Context, channel store.Channel, now time.Time
 				return true, nil
 			},
 		})
-		switch {
+		switch leave(); {
 		case err == nil && delivered == nil:
 			delivered = map[int64]*api.Instance{m.Number: instance}
 		case err == nil:
@@ -196,6 +201,42 @@ func (e *Engine) match(ctx context.Context, channel store.Channel, now time.Time
 		}
 	}
 	return delivered, errors.New("the instance " + missed.Instance.String() + " is stored as waiting for the message, and does not")
+}
+
+// turnstiles let one caller at a time make a delivery on a channel. Claims keep
+// deliveries correct without them, but all callers would race for each oldest message.
+type turnstiles struct {
+	mu    sync.Mutex
+	inUse map[store.Channel]*turnstile
+}
+
+type turnstile struct {
+	sync.Mutex
+	users int
+}
+
+// enter waits for a channel. The function that it returns leaves it, and may be called again.
+func (ts *turnstiles) enter(channel store.Channel) (leave func()) {
+	ts.mu.Lock()
+	if ts.inUse == nil {
+		ts.inUse = map[store.Channel]*turnstile{}
+	}
+	t := ts.inUse[channel]
+	if t == nil {
+		t = &turnstile{}
+		ts.inUse[channel] = t
+	}
+	t.users++
+	ts.mu.Unlock()
+	t.Lock()
+	return sync.OnceFunc(func() {
+		t.Unlock()
+		ts.mu.Lock()
+		defer ts.mu.Unlock()
+		if t.users--; t.users == 0 {
+			delete(ts.inUse, channel)
+		}
+	})
 }
 
 var errNoWait = errors.New("nothing waits for the message there")

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/braid-engine/braid/api"
+	"github.com/braid-engine/braid/engine/store"
 	"github.com/braid-engine/braid/engine/store/storetest"
 )
 
@@ -63,6 +64,15 @@ func TestRacingMessagesAndWaitsAreEachUsedOnce(t *testing.T) {
 	}
 	assert.Len(t, got, pairs)
 	assert.Len(t, r.start("receiver", nil).Waiting, 1, "none is left over")
+	require.NoError(t, r.Settle(r.ctx))
+	assert.Empty(t, r.channels.inUse)
+	claims := 0
+	for _, write := range slices.Concat(r.tap.Batches()...) {
+		if commit, ok := write.(*store.Commit); ok {
+			claims += len(commit.Claims)
+		}
+	}
+	assert.Equal(t, pairs, claims, "no delivery is made in vain")
 }
 
 func TestALoopHasEveryMessageThatWasKeptInOrder(t *testing.T) {
