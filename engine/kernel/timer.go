@@ -184,6 +184,8 @@ func (r *Run) FireTimer(target Target, index int) error {
 	switch {
 	case err != nil:
 		return err
+	case t == nil && target == (Target{}):
+		return refuse(Conflict, "no such timer is armed in the instance")
 	case t == nil || t.alarm(index) == nil:
 		return refuse(Conflict, "no such timer is armed at %s", cmp.Or(target.Node, "that token"))
 	case r.in.frozen(t):
