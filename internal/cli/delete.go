@@ -18,7 +18,8 @@ func (a *app) deleteCommand() *cobra.Command {
 			gone, err := service.Delete(ctx, args[0])
 			if err != nil {
 				return err
-			} else if a.json {
+			}
+			if a.json {
 				a.out.document(map[string]int{"deleted": gone})
 			} else {
 				a.out.line("Deleted %s.", count(gone, "instance", "instances"))

@@ -33,15 +33,16 @@ func (a *app) deploy(ctx context.Context, service api.Service, request api.Deplo
 	if err != nil {
 		return err
 	}
-	if a.json {
+	switch {
+	case a.json:
 		a.out.document(deployment)
-	} else if request.Draft {
+	case request.Draft:
 		a.printDeployment(&api.Deployment{Modules: deployment.Modules}, true)
 		for _, w := range deployment.Workflows {
 			a.out.line("Saved the draft of %s. Next:", a.out.paint(bold, w.Name))
 			a.out.line("  %s", a.commandLine("workflow", "publish", w.Name))
 		}
-	} else {
+	default:
 		a.printDeployment(deployment, true)
 	}
 	return nil

@@ -132,7 +132,11 @@ func describeWaking(e *api.Event) string {
 			return "the worker gave the error " + e.Code
 		}
 	case "child":
-		text = "the child ended"
+		if text = "the child ended"; e.Outcome == "failed" {
+			return "the child failed"
+		} else if e.Outcome == "canceled" {
+			return "the child was canceled"
+		}
 	case "time":
 		return "woke"
 	case "http":

@@ -31,7 +31,6 @@ func (p *patience) addTo(cmd *cobra.Command) {
 	p.wait = span(defaultWait)
 	cmd.Flags().Var(&p.wait, "wait", "wait out a sleep, a backoff or a join's deadline that ends within this `duration`")
 	cmd.Flags().Var(&p.most, "max-wait", "begin no further call or wait after this `duration` (default 20s, or four times --wait if that is more)")
-	cmd.Flag("max-wait").DefValue = "0" // which keeps the help from giving a second default
 }
 
 func (p *patience) end() time.Time {
@@ -62,33 +61,34 @@ func (a *app) follow(ctx context.Context, service api.Service, instance *api.Ins
 // drive takes an instance as far as it goes by itself within the command's patience,
 // brings it up to date and sets the exit code. It returns what is awaited around it.
 func (a *app) drive(ctx context.Context, service api.Service, instance *api.Instance) ([]*api.Instance, error) {
-	s := newSurvey(service)
+	s := a.newSurvey(service)
 	if engine, ok := service.(manual); ok && !a.patience.none {
-		d := driver{app: a, survey: s, engine: engine, tops: []string{instance.ID}, start: time.Now(), end: a.patience.end()}
+		d := driver{survey: s, engine: engine, id: instance.ID, start: time.Now(), end: a.patience.end()}
 		if err := d.run(ctx); err != nil {
 			return nil, err
 		}
 	}
-	awaited, err := s.around(ctx, instance.ID)
+	line, err := s.lineOf(ctx, instance.ID)
 	if err != nil {
 		return nil, err
 	}
-	now, err := atRest(ctx, service, instance.ID)
+	awaited, err := s.around(ctx, line)
 	if err != nil {
 		return nil, err
 	}
-	now.Repeated = instance.Repeated
-	*instance = *now
+	line[0].Repeated = instance.Repeated
+	*instance = *line[0]
 	a.judge(instance, awaited)
 	return awaited, nil
 }
 
 // driver does for one tree what an engine that is not Manual does for all.
 type driver struct {
-	*app
 	*survey
 	engine manual
-	// tops are the instance, and then those below it that no parent waits for.
+	id     string
+	// line is the instance with the parents that its end has woken, and tops those below them that no parent waits for.
+	line       []*api.Instance
 	tops       []string
 	start, end time.Time
 }
@@ -116,16 +116,18 @@ func (d *driver) run(ctx context.Context) error {
 
 func (a *app) noteLimit() { a.note("There is more to do, but --max-wait has been reached.") }
 
-// look returns the tops, with all that they wait for.
+// look returns the end of the line and the tops, with all that they wait for.
 func (d *driver) look(ctx context.Context) (all []*api.Instance, err error) {
 	if err := d.engine.Settle(ctx); err != nil {
 		return nil, err
 	}
-	if all, err = d.around(ctx, d.tops[0]); err != nil {
+	if d.line, err = d.lineOf(ctx, d.id); err != nil {
+		return nil, err
+	} else if all, err = d.around(ctx, d.line); err != nil {
 		return nil, err
 	}
-	live := d.tops[:1]
-	for _, id := range d.tops[1:] {
+	var live []string
+	for _, id := range d.tops {
 		top, err := atRest(ctx, d.service, id)
 		if err != nil {
 			return nil, err
@@ -141,26 +143,29 @@ func (d *driver) look(ctx context.Context) (all []*api.Instance, err error) {
 	return all, nil
 }
 
-// adopt makes a top of each live instance below the first that nothing waits for:
+// adopt makes a top of each live instance below the line that nothing waits for:
 // an async child, or one that cleans up after its parent has canceled it.
 func (d *driver) adopt(ctx context.Context, all []*api.Instance) (found bool, err error) {
 	known := map[string]bool{}
 	for _, instance := range all {
 		known[instance.ID] = true
 	}
-	var descend func(parent *api.Summary) error
-	descend = func(parent *api.Summary) error {
-		children, err := d.children(ctx, d.service, parent)
+	var descend func(parent *api.Summary, since time.Time) error
+	descend = func(parent *api.Summary, since time.Time) error {
+		children, err := d.children(ctx, d.service, parent, since)
 		for _, child := range children {
 			if !known[child.ID] && !child.State.Ended() {
 				d.tops, found = append(d.tops, child.ID), true
-			} else if err := descend(child); err != nil {
+			} else if err := descend(child, since); err != nil {
 				return err
 			}
 		}
 		return err
 	}
-	err = descend(&all[0].Summary)
+	err = descend(&d.line[0].Summary, time.Time{})
+	for _, parent := range d.line[1:] {
+		err = cmp.Or(err, descend(&parent.Summary, d.began))
+	}
 	return found, err
 }
 

@@ -26,7 +26,8 @@ func (a *app) holdingCommand(name string, held bool, summary, result string) *co
 			instance, err := service.Hold(ctx, args[0], held)
 			if err != nil {
 				return err
-			} else if a.json {
+			}
+			if a.json {
 				a.out.document(instance)
 			} else {
 				a.out.line("%s %s %s", a.out.paint(bold, instance.Workflow), instance.ID, result)

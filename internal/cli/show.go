@@ -23,7 +23,7 @@ func (a *app) showCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			awaited, err := newSurvey(service).awaited(ctx, instance)
+			awaited, err := a.newSurvey(service).awaited(ctx, instance)
 			if err != nil {
 				return err
 			}

@@ -22,6 +22,11 @@ func (s *span) Set(text string) error {
 	return nil
 }
 
-func (s *span) String() string { return time.Duration(*s).String() }
+func (s *span) String() string {
+	if *s == 0 {
+		return "0" // which the help takes for no default
+	}
+	return time.Duration(*s).String()
+}
 
 func (*span) Type() string { return "duration" }

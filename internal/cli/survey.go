@@ -31,14 +31,15 @@ func sleepUntil(ctx context.Context, at time.Time) error {
 
 // survey reads instances with the children that they wait for.
 type survey struct {
+	*app
 	service api.Service
 	// leaves are awaited children that await none themselves. Such a child changes
 	// only when it is acted on, so a wide tree is not read again and again.
 	leaves map[string]*api.Instance
 }
 
-func newSurvey(service api.Service) *survey {
-	return &survey{service, map[string]*api.Instance{}}
+func (a *app) newSurvey(service api.Service) *survey {
+	return &survey{a, service, map[string]*api.Instance{}}
 }
 
 func awaitsChild(t api.Token) bool { return t.For == "child" }
@@ -66,21 +67,41 @@ func (s *survey) awaited(ctx context.Context, top *api.Instance) ([]*api.Instanc
 	return all, nil
 }
 
-// around is awaited for an instance, or once that has ended for the parent that it returned to.
-func (s *survey) around(ctx context.Context, id string) ([]*api.Instance, error) {
+// lineOf returns an instance, and for as long as the last has ended, the parent that it returned to.
+func (s *survey) lineOf(ctx context.Context, id string) (line []*api.Instance, err error) {
 	for {
 		instance, err := atRest(ctx, s.service, id)
 		if err != nil {
 			return nil, err
-		} else if !instance.State.Ended() || instance.Parent == nil || instance.Parent.Async {
-			return s.awaited(ctx, instance)
+		} else if line = append(line, instance); !instance.State.Ended() || instance.Parent == nil || instance.Parent.Async {
+			return line, nil
 		}
 		id = instance.Parent.Instance
 	}
 }
 
-// children returns all the children of an instance, oldest first.
-func (a *app) children(ctx context.Context, service api.Service, parent *api.Summary) ([]*api.Summary, error) {
+// around is awaited for the last of a line. If that is a parent, it leaves out the
+// children that it had before the command began: those are no business of this command.
+func (s *survey) around(ctx context.Context, line []*api.Instance) ([]*api.Instance, error) {
+	top := line[len(line)-1]
+	if len(line) == 1 {
+		return s.awaited(ctx, top)
+	}
+	launched, err := s.children(ctx, s.service, &top.Summary, s.began)
+	if err != nil {
+		return nil, err
+	}
+	isNew := map[string]bool{}
+	for _, child := range launched {
+		isNew[child.ID] = true
+	}
+	narrowed := *top
+	narrowed.Waiting = slices.DeleteFunc(slices.Clone(top.Waiting), func(t api.Token) bool { return awaitsChild(t) && !isNew[t.Name] })
+	return s.awaited(ctx, &narrowed)
+}
+
+// children returns those of an instance that have started since a time, oldest first.
+func (a *app) children(ctx context.Context, service api.Service, parent *api.Summary, since time.Time) ([]*api.Summary, error) {
 	g, err := a.graphOf(ctx, service, parent.Workflow, parent.Version)
 	if err != nil || !g.launches {
 		return nil, err
@@ -91,6 +112,8 @@ func (a *app) children(ctx context.Context, service api.Service, parent *api.Sum
 	}) {
 		if err != nil {
 			return nil, err
+		} else if child.StartedAt.Before(since) {
+			break
 		}
 		all = append(all, child)
 	}

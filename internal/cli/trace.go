@@ -63,9 +63,10 @@ func (a *app) printTrace(ctx context.Context, service api.Service, request api.H
 }
 
 func (t *trace) add(e *api.Event) {
-	if e.Kind == "item" {
+	switch e.Kind {
+	case "item":
 		t.items[e.Sent[0].Token] = *e.Index
-	} else if e.Kind == "item_done" {
+	case "item_done":
 		defer delete(t.items, e.Token)
 	}
 	what, why := t.describe(e)

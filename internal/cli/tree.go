@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"github.com/braid-engine/braid/api"
 	"github.com/braid-engine/braid/internal/value"
@@ -73,7 +74,7 @@ func urgency(s *api.Summary) int {
 }
 
 func (t *tree) addChildren(ctx context.Context, indent painted, parent *api.Summary) error {
-	children, err := t.children(ctx, t.service, parent)
+	children, err := t.children(ctx, t.service, parent, time.Time{})
 	if err != nil {
 		return err
 	} else if len(children) > treeWidth {

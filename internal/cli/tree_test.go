@@ -77,17 +77,41 @@ func TestAnIncidentInAnAwaitedChildIsTrouble(t *testing.T) {
 	assert.Regexp(t, `\ntop +`+id+`  completed: done`, u.paste(output, 0).stdout)
 }
 
+func TestTheFailureOfAnAwaitedChildIsTrouble(t *testing.T) {
+	u := newUser(t)
+	output := u.steady(u.run(1, "run", u.write("w.yaml", `workflow: top
+nodes:
+  start: {type: start, next: child}
+  child: {type: subprocess, config: {process: doomed}}
+---
+workflow: doomed
+nodes:
+  start: {type: start, next: lost}
+  lost: {type: end, config: {fail: true}}
+`)))
+	assert.Contains(t, output, "the child failed, incident child_failed")
+	assert.Contains(t, output, "└─ child: doomed  ID  failed: lost\n")
+}
+
 func TestAChildsEndDrivesItsParent(t *testing.T) {
 	u := newUser(t)
 	id := u.begin(`workflow: top
 nodes:
   start: {type: start, next: child}
   child: {type: subprocess, config: {process: ask}, next: nap}
-  nap: {type: sleep, config: {after: 20ms}}
+  nap: {type: subprocess, config: {process: nap, input: [length]}}
 ---
-` + asking).ID
+`+asking+"---\n"+nap, "--var", "length=20ms").ID
 	u.run(0, "signal", u.instances("--parent", id)[0].ID, "--outcome", "approved")
 	assert.Equal(t, api.Completed, ask[api.Instance](u, 0, "show", id).State)
+}
+
+func TestAChildsEndLeavesItsSiblingsAlone(t *testing.T) {
+	u := newUser(t)
+	u.begin(family, "--var", "n=2")
+	leaves := u.instances("--workflow", "ask")
+	u.run(1, "signal", leaves[0].ID, "--outcome", "unsure")
+	assert.NotContains(t, u.run(0, "signal", leaves[1].ID, "--outcome", "approved"), "Incident")
 }
 
 func TestAnEmbeddedNodeOffersItsOutcomes(t *testing.T) {

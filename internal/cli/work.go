@@ -50,7 +50,6 @@ func (a *app) workCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&once, "once", false, "do what is due, and exit")
 	cmd.Flags().Var(&a.patience.most, "max-wait", "with --once, begin no further call after this `duration` (default 20s)")
-	cmd.Flag("max-wait").DefValue = "0" // which keeps the help from giving a second default
 	return cmd
 }
 
