@@ -112,7 +112,7 @@ type Advance struct {
 }
 
 // Delete removes instances with all that is stored of them. It is refused with
-// ErrStale if one of them has not ended or is held.
+// ErrStale if one of them, or an instance above one, has not ended or is held.
 type Delete struct{ Instances []uuid.UUID }
 
 // Expire removes some of the messages whose ForgetAt has passed, and counts them.

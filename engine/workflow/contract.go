@@ -49,6 +49,9 @@ func (f *Field) fits(v value.JSON) bool {
 }
 
 func (f *Field) misfit(v value.JSON) string {
+	if v == value.Null {
+		return fmt.Sprintf("must be of type %s, and is null", strings.Join(f.Types, " or "))
+	}
 	return fmt.Sprintf("must be of type %s, and is the %s %s", strings.Join(f.Types, " or "), v.Type(), v.Brief())
 }
 

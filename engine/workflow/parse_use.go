@@ -85,7 +85,9 @@ func checkFlows(node *Node, next *document.Node, task *abi.Setup, others []strin
 			written.Errorf("%s ends its branch, so no token would take this flow", node.Type)
 		}
 		for _, outcome := range outcomes {
-			if len(task.Outcomes) > 0 && !slices.Contains(given, outcome) {
+			// Only an operator can give a node without a task another outcome, and hardly one that is so nearly its join's.
+			slip := node.Task.Name == defaultType && document.Suggest(outcome, others) != ""
+			if (len(task.Outcomes) > 0 || slip) && !slices.Contains(given, outcome) {
 				written.Nearest([]string{"outcome"}).Errorf("%s never gives the outcome %q%s",
 					node.Type, outcome, document.SuggestOrList(outcome, given))
 			}

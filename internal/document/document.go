@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"regexp"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
@@ -62,7 +63,13 @@ func Read(file string, content []byte, problems *Problems) []Document {
 	return documents
 }
 
+var version12 = regexp.MustCompile(`(?m)^(\x{feff}?%YAML +1\.)2`)
+
 func load(content []byte) ([]*yaml.Node, error) {
+	if bytes.Contains(content, []byte("%YAML")) {
+		// The parser takes only 1.1 in a directive. What differs in 1.2 is the scalars, which resolve reads.
+		content = version12.ReplaceAll(content, []byte("${1}1"))
+	}
 	loader, err := yaml.NewLoader(bytes.NewReader(content))
 	if err != nil {
 		return nil, err

@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/braid-engine/braid/abi"
 	"github.com/braid-engine/braid/api"
 	"github.com/braid-engine/braid/internal/document"
 	"github.com/braid-engine/braid/internal/value"
@@ -145,8 +146,9 @@ func expectUnset(key string, written *document.Node) check {
 	names := notEmpty(written, texts(written))
 	return func(_ context.Context, i *inspection) error {
 		for _, name := range names {
-			if found, set := i.instance.Variables[name]; set {
-				i.differs(key+"."+name, "it unset", value.JSON(found).Brief())
+			path := abi.ParsePath(strings.TrimPrefix(name, abi.TierInstance+"."))
+			if found := value.JSON(i.instance.Variables[path[0]]).At(path[1:]...); found != value.Unset {
+				i.differs(key+"."+name, "it unset", found.Brief())
 			}
 		}
 		return nil

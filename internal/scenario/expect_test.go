@@ -41,6 +41,7 @@ func TestEachExpectationFailsWithItsDifference(t *testing.T) {
 		"expect: {variables: {n: 3544790567247868103}}": "variables.n: expected 3544790567247868103, found 3544790567247868102",
 		"expect: {variables: {m: null}}":                "variables.m: expected null, found it unset",
 		"expect: {unset: [n]}":                          "unset.n: expected it unset, found 3544790567247868102",
+		"expect: {unset: [instance.n]}":                 "unset.instance.n: expected it unset, found 3544790567247868102",
 		"expect: {waiting: [ask, ask]}":                 "waiting: expected [ask ask], found [ask]",
 		"expect: {joining: []}":                         "joining: expected [], found [meet]",
 		"expect: {visits: {ask: 0}}":                    "visits.ask: expected 0, found 1",

@@ -128,7 +128,10 @@ func (w *writer) change(c *store.Change) {
 
 func (w *writer) delete(ids []uuid.UUID) error {
 	for _, id := range ids {
-		if w.holds(`SELECT EXISTS (SELECT 1 FROM instances WHERE id = ? AND (held OR NOT ended))`, id[:]) {
+		if w.holds(`WITH RECURSIVE line (parent, stays) AS (
+			SELECT parent, held OR NOT ended FROM instances WHERE id = ?
+			UNION ALL SELECT i.parent, i.held OR NOT i.ended FROM instances i JOIN line ON i.id = line.parent
+		) SELECT EXISTS (SELECT 1 FROM line WHERE stays)`, id[:]) {
 			return store.ErrStale
 		}
 	}
