@@ -40,11 +40,12 @@ func (a *app) jobListCommand() *cobra.Command {
 		}
 		printPage(a, page, "No job is open.", []string{"TOKEN", "TOPIC", "NODE", "OFFERS", "STANDING"}, func(j api.JobSummary) []painted {
 			standing := a.out.paint(green, "open")
-			if j.Frozen {
+			switch {
+			case j.Frozen:
 				standing = a.out.paint(dim, "frozen")
-			} else if j.Worker != "" {
+			case j.Worker != "":
 				standing = sprint("leased by %s until %s", j.Worker, when(j.LeaseEnds))
-			} else if !j.LeaseEnds.IsZero() {
+			case !j.LeaseEnds.IsZero():
 				standing = sprint("leased until %s", when(j.LeaseEnds))
 			}
 			return []painted{plain(j.Token), plain(j.Topic), plain(j.Node), plain(strconv.Itoa(j.Offers)), standing}
@@ -69,7 +70,8 @@ func (a *app) jobLeaseCommand() *cobra.Command {
 		jobs, err := service.Lease(ctx, request)
 		if err != nil {
 			return err
-		} else if a.json {
+		}
+		if a.json {
 			a.out.document(api.Page[api.Job]{Items: jobs})
 			return nil
 		} else if len(jobs) == 0 {
@@ -119,7 +121,8 @@ func (a *app) jobHeartbeatCommand() *cobra.Command {
 		ends, err := service.Heartbeat(ctx, args[0], lease)
 		if err != nil {
 			return err
-		} else if a.json {
+		}
+		if a.json {
 			a.out.document(map[string]time.Time{"lease_ends": ends})
 		} else {
 			a.out.line("The lease lasts until %s.", when(ends))

@@ -38,7 +38,8 @@ func (a *app) messageCommand() *cobra.Command {
 			awaited, err := a.drive(ctx, service, instance)
 			if err != nil {
 				return err
-			} else if a.json {
+			}
+			if a.json {
 				continue
 			} else if i > 0 {
 				a.out.line("")

@@ -59,7 +59,8 @@ func (a *app) retentionSetCommand() *cobra.Command {
 				return usage(cmd, "%s: expected STATE=KEEP, as in completed=P30D", arg)
 			} else if slices.ContainsFunc(policies, func(p api.Policy) bool { return string(p.State) == state }) {
 				return usage(cmd, "%s is given twice", state)
-			} else if keep == "unset" {
+			}
+			if keep == "unset" {
 				keep = ""
 			}
 			policies = append(policies, api.Policy{Site: site, State: api.State(state), Keep: keep})

@@ -103,7 +103,8 @@ func (a *app) workflowShowCommand() *cobra.Command {
 			return err
 		} else if draft && !definition.HasDraft {
 			return api.Errorf(api.Conflict, "%s has no draft", definition.Name)
-		} else if a.json {
+		}
+		if a.json {
 			a.out.document(definition)
 		} else {
 			a.printDefinition(definition, draft)
@@ -156,7 +157,8 @@ func (a *app) manageCommand(change api.Management, summary string) *cobra.Comman
 		w, err := service.Manage(ctx, request)
 		if err != nil {
 			return err
-		} else if a.json {
+		}
+		if a.json {
 			a.out.document(w)
 		} else {
 			a.out.line("%s", describeChange(&request, a.out.paint(bold, request.Workflow), w.Version))
