@@ -6,6 +6,7 @@ import (
 	"errors"
 	"math"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/braid-engine/braid/api"
@@ -23,7 +24,9 @@ type worker struct {
 	stop    func()
 	slots   chan struct{}
 	vacancy chan struct{}
-	running sync.WaitGroup
+	next    chan *assignment
+	idle    atomic.Int32
+	running sync.WaitGroup // jobs, and the goroutines that do them
 
 	mu   sync.Mutex
 	load int // jobs that it has leased and not yet done
@@ -52,7 +55,7 @@ func (e *Engine) hire(ctx context.Context, queue store.Queue, options WorkOption
 	}
 	w := &worker{
 		Engine: e, queue: queue, length: cmp.Or(options.Lease, ownLease), perform: perform, behind: true,
-		slots: make(chan struct{}, cmp.Or(options.Concurrency, 16)), vacancy: make(chan struct{}, 1),
+		slots: make(chan struct{}, cmp.Or(options.Concurrency, 16)), vacancy: make(chan struct{}, 1), next: make(chan *assignment),
 	}
 	var cancel context.CancelFunc
 	w.ctx, cancel = context.WithCancel(ctx)
@@ -188,22 +191,50 @@ func (w *worker) room() int {
 	}
 }
 
+// start has a job done by a goroutine that is idle, or else by a new one. Using
+// one again saves growing its stack, which costs as much as the engine's own work.
 func (w *worker) start(a *assignment) {
-	go func() {
-		defer w.running.Done()
-		err := w.carryOut(w.ctx, a, w.length, func(ctx context.Context) kernel.Result {
-			defer w.unload()
-			w.slots <- struct{}{}
-			defer func() { <-w.slots }()
-			if ctx.Err() != nil {
-				return kernel.Result{Failure: &kernel.Failure{}}
+	select {
+	case w.next <- a:
+	default:
+		w.running.Go(func() {
+			for ; a != nil; a = w.await() {
+				w.do(a)
 			}
-			return w.perform(ctx, a)
 		})
-		if err != nil && !errors.Is(err, errLost) {
-			w.logger.Error("the result of a job cannot be stored", "job", a.ID, "error", err)
+	}
+}
+
+// await returns the next job for an idle goroutine, or nil if that is not needed any more.
+func (w *worker) await() *assignment {
+	defer w.idle.Add(-1)
+	if int(w.idle.Add(1)) > min(cap(w.slots), mostIdle) {
+		return nil
+	}
+	select {
+	case a := <-w.next:
+		return a
+	case <-w.ctx.Done():
+		return nil
+	}
+}
+
+const mostIdle = 64
+
+func (w *worker) do(a *assignment) {
+	defer w.running.Done()
+	err := w.carryOut(w.ctx, a, w.length, func(ctx context.Context) kernel.Result {
+		defer w.unload()
+		w.slots <- struct{}{}
+		defer func() { <-w.slots }()
+		if ctx.Err() != nil {
+			return kernel.Result{Failure: &kernel.Failure{}}
 		}
-	}()
+		return w.perform(ctx, a)
+	})
+	if err != nil && !errors.Is(err, errLost) {
+		w.logger.Error("the result of a job cannot be stored", "job", a.ID, "error", err)
+	}
 }
 
 // reportTries is how often a result is offered to a store that fails, before the work is left to be done again.

@@ -88,7 +88,12 @@ func (w *writer) commit(c *store.Commit) error {
 // row writes an instance's row, and reports whether it could: if no other commit came first.
 func (w *writer) row(c *store.Change) bool {
 	in := &c.Instance
-	if !c.New {
+	// SQLite rewrites the index entries of every column that is set, changed or not. Mostly none has changed.
+	if !c.New && !in.Ended && w.exec(`UPDATE instances SET tree_version = ?2, tree_tokens = ?3, updated_at = ?4
+		WHERE id = ?1 AND tree_version = max(?2 - 1, 0) AND (state, outcome, status, busy, held, wake_at) = (?5, ?6, ?7, ?8, ?9, ?10) AND NOT ended`,
+		in.ID[:], in.TreeVersion, in.TreeTokens, microsOf(in.UpdatedAt), in.State, in.Outcome, in.Status, in.Busy, in.Held, microsOf(in.WakeAt)) > 0 {
+		return true
+	} else if !c.New {
 		return w.exec(`UPDATE instances SET tree_version = ?2, tree_tokens = ?3, state = ?4, outcome = ?5, status = ?6,
 			ended = ?7, busy = ?8, held = ?9, wake_at = ?10, updated_at = ?11 WHERE id = ?1 AND tree_version = max(?2 - 1, 0)`,
 			in.ID[:], in.TreeVersion, in.TreeTokens, in.State, in.Outcome, in.Status,

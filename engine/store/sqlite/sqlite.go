@@ -67,7 +67,7 @@ func (s *Store) open(ctx context.Context, path string, options Options) (err err
 	} else if err != nil {
 		return err
 	}
-	const settings = "_journal_mode=WAL&_synchronous=FULL&_txlock=immediate&_foreign_keys=on&_busy_timeout=5000"
+	const settings = "_journal_mode=WAL&_synchronous=FULL&_txlock=immediate&_foreign_keys=on&_busy_timeout=5000&_mutex=no" // one goroutine uses it at a time
 	if s.writer, err = connect(ctx, uri(s.path, settings)); err != nil {
 		return err
 	}
