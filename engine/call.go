@@ -60,6 +60,28 @@ func (e *Engine) Call(ctx context.Context, token string) (bool, error) {
 	return true, errors.Join(err, ctx.Err())
 }
 
+// Calls lists the tokens of the tenant that wait for HTTP calls. It is for an engine that is Manual.
+func (e *Engine) Calls(ctx context.Context) (tokens []string, err error) {
+	for filter := (store.JobFilter{Queue: callQueue, Limit: api.MaxPageSize}); ; {
+		calls, err := e.store.Jobs(ctx, filter)
+		if err != nil {
+			return nil, e.unread(ctx, err)
+		}
+		for _, call := range calls {
+			header := kernel.Header{ID: call.Instance.String()}
+			if _, err := e.exists(ctx, header.ID); err == nil {
+				tokens = append(tokens, header.TokenID(uint64(call.Token)))
+			} else if api.CodeOf(err) != api.NotFound {
+				return nil, err
+			}
+			filter.After = call.JobRef
+		}
+		if len(calls) < filter.Limit {
+			return tokens, nil
+		}
+	}
+}
+
 // Wake has the timers of an instance that are due fire, and returns when it rests. It is for an engine that is Manual.
 func (e *Engine) Wake(ctx context.Context, id string) (*api.Instance, error) {
 	parsed, err := parseInstance(id)

@@ -18,7 +18,6 @@ import (
 
 	"github.com/braid-engine/braid/api"
 	"github.com/braid-engine/braid/engine"
-	"github.com/braid-engine/braid/engine/store"
 	"github.com/braid-engine/braid/engine/store/sqlite"
 )
 
@@ -136,15 +135,16 @@ func (a *app) engineOptions() engine.Options {
 	}
 }
 
-// open opens the engine, which closes its store. A command that stores nothing leaves no new file behind.
-func (a *app) open(ctx context.Context, patience time.Duration, options engine.Options) (e *engine.Engine, s store.Store, err error) {
+// open opens the engine. A command that stores nothing leaves no new file behind.
+func (a *app) open(ctx context.Context, patience time.Duration, options engine.Options) (e *engine.Engine, err error) {
 	if options.HTTP, err = a.access.options(); err != nil {
-		return nil, nil, err
-	} else if s, err = sqlite.Open(ctx, a.database, sqlite.Options{DiscardUnused: true, Patience: patience}); err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	e, err = engine.New(ctx, s, options)
-	return e, s, err
+	s, err := sqlite.Open(ctx, a.database, sqlite.Options{DiscardUnused: true, Patience: patience})
+	if err != nil {
+		return nil, err
+	}
+	return engine.New(ctx, s, options)
 }
 
 // session is a command's work with the engine.
@@ -154,7 +154,7 @@ type session func(ctx context.Context, service api.Service, args []string) error
 func (a *app) withEngine(work session) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
 		_, missing := os.Stat(a.database)
-		e, _, err := a.open(cmd.Context(), 0, a.engineOptions())
+		e, err := a.open(cmd.Context(), 0, a.engineOptions())
 		if err != nil {
 			return err
 		}

@@ -20,7 +20,7 @@ func (a *app) complete(list choices) cobra.CompletionFunc {
 		if _, err := os.Stat(a.database); err != nil {
 			return nil, cobra.ShellCompDirectiveNoFileComp
 		}
-		e, _, err := a.open(cmd.Context(), 200*time.Millisecond, a.engineOptions())
+		e, err := a.open(cmd.Context(), 200*time.Millisecond, a.engineOptions())
 		if err != nil {
 			return nil, cobra.ShellCompDirectiveNoFileComp
 		}

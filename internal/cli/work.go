@@ -11,8 +11,6 @@ import (
 
 	"github.com/braid-engine/braid/api"
 	"github.com/braid-engine/braid/engine"
-	"github.com/braid-engine/braid/engine/kernel"
-	"github.com/braid-engine/braid/engine/store"
 )
 
 // incidentsEvery is how often work looks for new incidents.
@@ -36,13 +34,13 @@ func (a *app) workCommand() *cobra.Command {
 		if options.Manual = once; !once {
 			options.Logger = slog.New(slog.NewTextHandler(warnings{a}, nil))
 		}
-		e, s, err := a.open(ctx, 0, options)
+		e, err := a.open(ctx, 0, options)
 		if err != nil {
 			return err
 		}
 		n := &news{app: a, service: e, incidents: map[string]bool{}}
 		if once {
-			err = a.workOnce(ctx, e, s, n)
+			err = a.workOnce(ctx, e, n)
 		} else if err = a.work(ctx, n); ctx.Err() != nil {
 			err = nil // an interrupt is how it ends
 		}
@@ -94,11 +92,11 @@ type workReport struct {
 	NextAt time.Time `json:"next_at,omitzero"`
 }
 
-func (a *app) workOnce(ctx context.Context, e *engine.Engine, s store.Store, n *news) (err error) {
+func (a *app) workOnce(ctx context.Context, e *engine.Engine, n *news) (err error) {
 	var report workReport
 	if _, err := n.newIncidents(ctx); err != nil {
 		return err
-	} else if report.Calls, report.NextAt, err = a.catchUp(ctx, e, s); err != nil {
+	} else if report.Calls, report.NextAt, err = a.catchUp(ctx, e); err != nil {
 		return err
 	} else if report.Notifications, err = n.newNotifications(ctx, 0); err != nil {
 		return err
@@ -132,7 +130,7 @@ func (a *app) workOnce(ctx context.Context, e *engine.Engine, s store.Store, n *
 }
 
 // catchUp fires what is due and makes the open calls, until neither leads to more.
-func (a *app) catchUp(ctx context.Context, e *engine.Engine, s store.Store) (calls int, next time.Time, err error) {
+func (a *app) catchUp(ctx context.Context, e *engine.Engine) (calls int, next time.Time, err error) {
 	for end := a.patience.end(); ; {
 		if next, err = e.Tick(ctx); err != nil {
 			return calls, next, err
@@ -140,29 +138,13 @@ func (a *app) catchUp(ctx context.Context, e *engine.Engine, s store.Store) (cal
 			a.noteLimit()
 			return calls, next, nil
 		}
-		tokens, err := openCalls(ctx, s)
+		tokens, err := e.Calls(ctx)
 		if err != nil {
 			return calls, next, err
 		}
 		made, err := makeCalls(ctx, e, tokens, end)
 		if calls += made; err != nil || made == 0 {
 			return calls, next, err
-		}
-	}
-}
-
-// openCalls returns the tokens that wait for HTTP calls. The store has an index of
-// them, where the service could only read every instance.
-func openCalls(ctx context.Context, s store.Store) (tokens []string, err error) {
-	filter := store.JobFilter{Queue: store.Queue{Tenant: store.Shared, Topic: kernel.ReservedTopics + "http"}, Limit: api.MaxPageSize}
-	for {
-		jobs, err := s.Jobs(ctx, filter)
-		for _, job := range jobs {
-			header := kernel.Header{ID: job.Instance.String()}
-			tokens, filter.After = append(tokens, header.TokenID(uint64(job.Token))), job.JobRef
-		}
-		if err != nil || len(jobs) < filter.Limit {
-			return tokens, err
 		}
 	}
 }
