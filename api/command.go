@@ -76,6 +76,8 @@ type ResolveRequest struct {
 	// Variables are written first, by Retry, Complete and Skip: to the halted
 	// branch if it has its own of that name, and otherwise to the instance.
 	Variables Values `json:"variables,omitempty"`
+	// OnBranch writes them all to the halted branch, where no other sees them.
+	OnBranch bool `json:"on_branch,omitempty"`
 	// Outcome is Complete's.
 	Outcome string `json:"outcome,omitempty"`
 }

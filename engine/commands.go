@@ -106,6 +106,8 @@ func (e *Engine) Resolve(ctx context.Context, request api.ResolveRequest) (*api.
 		return nil, err
 	}
 	return e.change(ctx, id, "resolve", func(run *kernel.Run) error {
-		return run.Resolve(number, kernel.Action(request.Action), variables, request.Outcome)
+		return run.Resolve(number, kernel.Resolution{
+			Action: kernel.Action(request.Action), Writes: variables, OnBranch: request.OnBranch, Outcome: request.Outcome,
+		})
 	})
 }

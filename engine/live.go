@@ -29,9 +29,11 @@ type liveInstance struct {
 
 // A snapshot is rewritten when the records since the last outgrow it, so that
 // loading and writing both stay in proportion to the state. A row costs more to
-// read than its bytes, and a history this short needs no snapshot at all.
+// read than its bytes, and a history this short needs no snapshot at all. In the
+// middle of a run a snapshot is soon out of date, and only a crash would need it.
 const (
 	recordOverhead = 128
+	longRun        = 16 << 20
 	shortHistory   = 8 << 10
 )
 
@@ -134,9 +136,9 @@ func (l *liveInstance) waitChange(w kernel.WaitChange, at time.Time) store.WaitC
 }
 
 // seal completes the instance's part of a commit.
-func (l *liveInstance) seal(change *store.Change) error {
+func (l *liveInstance) seal(change *store.Change, midRun bool) error {
 	l.change, change.Instance, change.New = 0, l.row, l.records == len(change.Records)
-	if l.sinceSnapshot <= max(l.snapshotBytes, shortHistory) {
+	if l.sinceSnapshot <= max(l.snapshotBytes, shortHistory) || midRun && l.sinceSnapshot <= max(4*l.snapshotBytes, longRun) {
 		return nil
 	}
 	state, err := l.Snapshot()

@@ -156,7 +156,7 @@ func (u *turn) store() error {
 	root := &u.tree.root.row
 	root.TreeVersion, root.TreeTokens = root.TreeVersion+1, u.tree.Tokens
 	for i, live := range u.changed {
-		if err := live.seal(&u.commit.Changes[i]); err != nil {
+		if err := live.seal(&u.commit.Changes[i], !u.tree.Resting() && (live == u.tree.root || !live.Idle())); err != nil {
 			return err
 		}
 		u.handOut(live, u.commit.Changes[i].Waits)

@@ -37,12 +37,7 @@ func (e *Engine) Work(ctx context.Context, options WorkOptions, handler Handler)
 		return nil, api.Errorf(api.Invalid, "the concurrency cannot be negative")
 	}
 	return e.hire(ctx, store.Queue{Tenant: api.Tenant(ctx), Topic: options.Topic}, options, func(ctx context.Context, a *assignment) kernel.Result {
-		variables, err := callSafely(ctx, handler, &a.Job)
-		failure, _ := errors.AsType[*api.JobError](err)
-		if err != nil && failure == nil {
-			failure = &api.JobError{Message: err.Error()}
-		}
-		result, err := e.resultOf(variables, failure)
+		result, err := e.resultOf(callSafely(ctx, handler, &a.Job))
 		if err != nil { // the work is done, so it is not to be done again by itself
 			result, _ = e.resultOf(nil, &api.JobError{Code: kernel.CodeBadAnswer, Message: "the worker's answer cannot be used: " + err.Error(), Final: true})
 		}
@@ -50,11 +45,16 @@ func (e *Engine) Work(ctx context.Context, options WorkOptions, handler Handler)
 	})
 }
 
-func callSafely(ctx context.Context, handler Handler, job *api.Job) (_ api.Values, err error) {
+func callSafely(ctx context.Context, handler Handler, job *api.Job) (_ api.Values, failure *api.JobError) {
 	defer func() {
 		if broken := recover(); broken != nil {
-			err = &api.JobError{Code: "panic", Message: fmt.Sprint("the worker panicked: ", broken)}
+			failure = &api.JobError{Code: "panic", Message: fmt.Sprint("the worker panicked: ", broken)}
 		}
 	}()
-	return handler(ctx, job)
+	variables, err := handler(ctx, job)
+	failure, own := errors.AsType[*api.JobError](err) // a nil one is no error, though its interface is not nil
+	if err != nil && !own {
+		failure = &api.JobError{Message: err.Error()}
+	}
+	return variables, failure
 }

@@ -80,10 +80,12 @@ func (in *Instance) applyToTask(e *Event, t *Token) {
 	case EventParked:
 		kind := abi.Wait(e.Name)
 		in.park(t, wait{kind: kind, takesSignal: e.Flags.Has(TakesSignal), detail: e.Detail}, e.At)
-		t.phase, t.state, t.pin, t.signal = Parked, e.Value, e.Plugin, signal{}
 		if kind != waitInner && kind != WaitChild && (e.At == never || e.At > in.now) && !e.Flags.Has(Overdue) && !t.overdue(in.now) {
 			t.steps = 0 // it really waits
+		} else if t.signal.by == abi.WaitTime {
+			t.steps++ // or a task that keeps asking for a time that has passed would never meet the limit
 		}
+		t.phase, t.state, t.pin, t.signal = Parked, e.Value, e.Plugin, signal{}
 	case EventSignaled:
 		in.unpark(t)
 		in.schedule(t)
@@ -136,11 +138,12 @@ func (in *Instance) rang(e *Event, t *Token) {
 	switch {
 	case e.Number > 0:
 		timer := t.timer(e.Number)
-		in.setAlarm(&timer.alarm, t.frame, never)
-		timer.fired, timer.spent = timer.fired+1, true
-		if t.hasWaited(in.now) {
+		// One that was overdue when it was armed is no wait, however long the engine has taken to come to it.
+		if timer.at > timer.since && t.hasWaited(in.now) {
 			t.steps = 0
 		}
+		in.setAlarm(&timer.alarm, t.frame, never)
+		timer.fired, timer.spent = timer.fired+1, true
 	case t != nil:
 		t.loop.until = never
 		in.setAlarm(&t.loop.alarm, t.frame, never)

@@ -156,12 +156,11 @@ func (r *Run) childEnded(t *Token) (leaves bool) {
 		r.deferTo(t, next, Event{Phase: Entering, Message: failure.Message, Flags: Relaunch})
 		return false
 	}
+	if kind == ChildFailed && r.retry(t, Entering, failure) {
+		return false
+	}
 	if state.Value = value.Text(marker); state.Name != "" {
 		r.write(t, state, call.Scope)
-		if t.item != nil { // the variable is how the for_each learns of it
-			r.finish(t, result{end.outcome, true}, failure.Message)
-			return true
-		}
 	}
 	r.giveUp(t, Entering, kind, end.outcome, failure)
 	return false

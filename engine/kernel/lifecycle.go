@@ -85,6 +85,11 @@ func (r *Run) runOut() {
 // wind cancels or fails the instance, once what it has recorded is undone.
 func (r *Run) wind(end ending) {
 	in := r.in
+	if in.State != Compensating {
+		if r.landResults(); in.State.Ended() || in.State == Compensating {
+			return // a task has ended it first
+		}
+	}
 	if len(in.undos.byID) == 0 || in.State == Compensating {
 		r.conclude(end)
 		return

@@ -17,14 +17,15 @@ func (r *Run) leaveItem(t *Token) {
 		r.emit(t, Event{Kind: EventAbsorbed})
 		return
 	}
-	reported := t.signal.by == WaitChild && t.signal.failure != nil
-	if res.strict && res.outcome != abi.OutcomeTimeout && !reported {
+	if res.strict && res.outcome != abi.OutcomeTimeout {
 		r.failItem(t, Leaving, NoRoute, res.outcome, &Failure{Code: res.outcome, Message: fmt.Sprintf("it ended with the outcome %q", res.outcome)})
 		return
 	}
 	q := t.question()
 	q.event, q.subject, q.from = abi.EventArrived, itemName(t.Node, t.item.index), t.Path()
-	seen := r.sightings(each.Collect, nil, &q)
+	own := q
+	own.variables, own.branchOnly = t.variables, true // or an item that lacks a value would give the instance's
+	seen := r.sightings(each.Collect, nil, &own)
 	err := r.checkCollect(each.Collect, owner.loop.sizes, seen)
 	var answer *Answer
 	var known memory
@@ -55,7 +56,12 @@ func (r *Run) failItem(t *Token, phase Phase, kind IncidentKind, outcome string,
 	case owner != nil && each.OnFailure == workflow.ItemSkip:
 		e := Event{Kind: EventItemDone, Flags: HasFailed, Message: failure.Message}
 		e.Seen = variables{{Name: "system.outcome", Value: value.Text(outcome)}}
+		if call := t.Node.Subprocess; call != nil && call.StateVariable != "" {
+			e.Seen = append(e.Seen, value.Member{Name: call.StateVariable, Value: t.variables.get(call.StateVariable)})
+		}
 		r.loseItem(t, e)
+	case owner == nil && each.OnFailure != workflow.ItemIncident:
+		r.cancel(t, failure.Message) // the for_each has gone on without it
 	case owner != nil && each.OnFailure == workflow.ItemFail && owner.halted == nil:
 		r.giveUp(owner, Entering, StepFailed, abi.OutcomeFailed, &Failure{Code: failure.Code, Message: message})
 	default:

@@ -117,6 +117,8 @@ func (r *Run) ask(p *Plugin, q *question) (*Answer, error) {
 	r.record(p, q, answer)
 	if answer.Failure != nil {
 		return nil, p.failure(answer.Failure.Code, answer.Failure)
+	} else if q.event == abi.EventDeadline && answer.Do != abi.DoFire && answer.Until != never && answer.Until <= r.now {
+		return nil, p.failure(CodeBadAnswer, errors.New("at its deadline it asked for another that has passed"))
 	}
 	return answer, nil
 }

@@ -34,6 +34,7 @@ type question struct {
 	// since is when the token parked, or the join's first arrival, and firstAt the node's first.
 	since, firstAt, firedAt instant
 	fired, attempt          int
+	branchOnly              bool // a bare name does not read the instance
 	nested                  bool
 	seed                    uint64 // once drawn
 }
@@ -108,7 +109,7 @@ func (r *Run) read(read *read, q *question) value.JSON {
 	case read.name == "":
 		v = r.all(read.source, q)
 	case read.source == fromEither:
-		if v = q.variables.get(read.name); v == value.Unset {
+		if v = q.variables.get(read.name); v == value.Unset && !q.branchOnly {
 			v = r.in.variables[read.name]
 		}
 	case read.source == fromBranch:

@@ -1,16 +1,26 @@
 package kernel
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/braid-engine/braid/abi"
 	"github.com/braid-engine/braid/internal/value"
 )
 
-// Resolve acts on an open incident. Retry, Complete and Skip first write the
-// variables, each where the halted branch reads it. The outcome is Complete's.
-func (r *Run) Resolve(id uint64, action Action, writes []value.Member, outcome string) error {
-	incident := r.in.incidentN[id]
+// Resolution is what an operator does about an incident.
+type Resolution struct {
+	Action Action
+	// Writes come first, with Retry, Complete and Skip. Each goes where the halted
+	// branch reads it, or with OnBranch to that branch alone.
+	Writes   []value.Member
+	OnBranch bool
+	Outcome  string // Complete's
+}
+
+// Resolve acts on an open incident.
+func (r *Run) Resolve(id uint64, resolution Resolution) error {
+	incident, action, writes, outcome := r.in.incidentN[id], resolution.Action, resolution.Writes, resolution.Outcome
 	if incident == nil && (id == 0 || id > r.in.lastIncident) {
 		return refuse(NotFound, "there is no incident %s", r.in.IncidentID(id))
 	} else if incident == nil {
@@ -18,12 +28,14 @@ func (r *Run) Resolve(id uint64, action Action, writes []value.Member, outcome s
 	}
 	if err := r.checkResolution(incident, action, writes, outcome); err != nil {
 		return err
+	} else if resolution.OnBranch && incident.tally != nil {
+		return refuse(Invalid, "the incident is a join's, and halts no branch to write to")
 	}
 
 	tl, held := incident.tally, slices.Collect(incident.held.all)
 	first := incident.token()
 	r.close(incident, action)
-	r.repair(first, held, writes)
+	r.repair(first, held, writes, resolution.OnBranch)
 	res := resultOf(outcome)
 	switch {
 	case action == Fail:
@@ -42,8 +54,12 @@ func (r *Run) Resolve(id uint64, action Action, writes []value.Member, outcome s
 			r.complete(t, res)
 		}
 	case action != Retry:
+		collects := first.loop != nil
 		for _, t := range held {
 			r.passOver(t, action, res)
+		}
+		if collects { // what the operator gives wins over what the items have
+			r.repair(first, held, writes, resolution.OnBranch)
 		}
 	}
 	r.settle()
@@ -74,20 +90,24 @@ func (r *Run) checkResolution(incident *Incident, action Action, writes []value.
 }
 
 // repair writes an operator's variables: to a branch that has its own of that name, else where a write of the first would go.
-func (r *Run) repair(first *Token, held []*Token, writes []value.Member) {
+func (r *Run) repair(first *Token, held []*Token, writes []value.Member, onBranch bool) {
+	var scope abi.Scope
+	if call := first.Node.Subprocess; call != nil && first.tally == nil {
+		scope = call.Scope
+	}
 	for _, write := range writes {
 		shadowed := 0
 		for _, t := range held {
-			for t.variables.index(write.Name) < 0 && t.frame.outer != nil {
+			for !onBranch && t.variables.index(write.Name) < 0 && t.frame.outer != nil {
 				t = t.frame.outer
 			}
-			if t.variables.index(write.Name) >= 0 {
+			if onBranch || t.variables.index(write.Name) >= 0 {
 				r.write(t, write, abi.ScopeToken)
 				shadowed++
 			}
 		}
 		if shadowed == 0 || shadowed < len(held) {
-			r.write(first, write, "")
+			r.write(first, write, scope)
 		}
 	}
 }
@@ -139,6 +159,8 @@ func (r *Run) complete(t *Token, res result) {
 	case !t.Node.Ends():
 		r.succeed(t, res)
 	case res.outcome != "":
-		r.emit(t, Event{Kind: EventEnded, Outcome: res.outcome})
+		// It still terminates or fails its run, unless its plugin is what is broken.
+		_, answer, _ := r.askTask(t, abi.EventEnter, signal{})
+		r.end(t, res.outcome, cmp.Or(answer, new(Answer)))
 	}
 }

@@ -105,7 +105,9 @@ func (r *rig) cancel(target kernel.Target) {
 // resolve acts on the oldest incident.
 func (r *rig) resolve(action kernel.Action, outcome string) {
 	for incident := range r.Incidents {
-		r.do(func(run *kernel.Run) error { return run.Resolve(incident.ID, action, nil, outcome) })
+		r.do(func(run *kernel.Run) error {
+			return run.Resolve(incident.ID, kernel.Resolution{Action: action, Outcome: outcome})
+		})
 		return
 	}
 	require.Fail(r.t, "no incident is open")

@@ -87,11 +87,11 @@ func (r *Run) ring(a *alarm, due instant) {
 	}
 }
 
-// failTimer fails the step of a timer that has failed, unless it is halted already.
+// failTimer fails the step of a timer that has failed, unless that has failed already.
 // The timer is armed anew if the token parks again, and the others run on.
 func (r *Run) failTimer(t *Token, number int, err error) {
 	r.emit(t, Event{Kind: EventArmed, Number: number, Flags: Reset})
-	if t.halted != nil {
+	if t.halted != nil || t.wait.kind == WaitRetry {
 		return
 	}
 	failure := *failureOf(err)

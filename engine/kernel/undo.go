@@ -98,3 +98,21 @@ func (r *Run) undo(owner *Token, u *undo) {
 func (r *Run) undone(u *undo) {
 	r.emit(nil, Event{Kind: EventUndone, Node: u.prefix + u.step.ID, Number: int(u.id)})
 }
+
+// landResults finishes the steps whose results have come and have not been taken
+// yet, as a frozen token's have not, if that bears on what is to be undone: the
+// work is done, whatever becomes of the token.
+func (r *Run) landResults() {
+	for _, t := range r.in.Tokens() {
+		f := t.frame
+		undoes := f.kind == undoFrame && len(t.Node.Flows) == 0 && f.tokens.size == 1 && f.inner.size == 0
+		if r.in.tokens[t.ID] == nil || t.phase != Waking || t.halted != nil || t.signal.failure != nil ||
+			t.Node.Type == workflow.CompensateType || t.Node.Compensate == "" && !undoes {
+			continue
+		}
+		if done, _ := r.perform(t); done && undoes && !t.result.strict { // one that fails is canceled as it is
+			r.takeDown(f, stepEnded)
+			r.emit(nil, Event{Kind: EventUndone, Node: f.undo.prefix + f.undo.step.ID, Number: int(f.undo.id)})
+		}
+	}
+}

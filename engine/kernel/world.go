@@ -83,7 +83,9 @@ func (r *Run) Deliver(id int64, name, key string, payload value.JSON) bool {
 		}
 		t := r.spawn(nil, rootFrame, l.To, Event{Phase: phase, Message: name, Value: payload})
 		if l.PayloadVariable != "" {
+			// The branch has its own, which the next message does not overwrite.
 			r.write(t, value.Member{Name: l.PayloadVariable, Value: payload}, abi.ScopeInstance)
+			r.write(t, value.Member{Name: l.PayloadVariable, Value: payload}, abi.ScopeToken)
 		}
 		r.settle()
 		return true

@@ -68,6 +68,7 @@ func (a *app) resolveCommand(action api.Action, summary string) *cobra.Command {
 	a.patience.addTo(cmd)
 	if action != api.Cancel && action != api.Fail {
 		flags.addTo(cmd)
+		cmd.Flags().BoolVar(&request.OnBranch, "on-branch", false, "write the variables to the halted branch, where no other sees them")
 	}
 	if action == api.Complete {
 		cmd.Flags().StringVar(&request.Outcome, "outcome", "", "the `outcome` that the step ends with")

@@ -85,11 +85,11 @@ func cancelStep(written *document.Node, _ *parsing) action {
 }
 
 func resolveStep(written *document.Node, _ *parsing) action {
-	f := written.Fields("node", "nth", "action", "variables", "outcome")
+	f := written.Fields("node", "nth", "action", "variables", "on_branch", "outcome")
 	node, nth := f["node"].Text(), f["nth"].Count()
 	template := api.ResolveRequest{
 		Action:    api.Action(required(written, f, "action").Choice("retry", "complete", "skip", "cancel", "fail")),
-		Variables: values(f["variables"]), Outcome: f["outcome"].Text(),
+		Variables: values(f["variables"]), OnBranch: f["on_branch"].Bool(), Outcome: f["outcome"].Text(),
 	}
 	return action{onInstance: true, run: func(ctx context.Context, w *world, id string) error {
 		instance, err := w.Instance(ctx, id)

@@ -14,7 +14,6 @@ import (
 	"github.com/braid-engine/braid/engine/store"
 	"github.com/braid-engine/braid/engine/workflow"
 	"github.com/braid-engine/braid/internal/document"
-	"github.com/braid-engine/braid/internal/value"
 )
 
 // Manage changes how a workflow stands.
@@ -208,13 +207,17 @@ func (d *deployment) follow(ctx context.Context, changed []name) error {
 }
 
 // Schedules returns a workflow's cron triggers, each by a key that stays the same
-// from version to version as long as the trigger does.
+// from version to version as long as its times do.
 func Schedules(w *workflow.Workflow) map[string]*workflow.Trigger {
 	schedules := map[string]*workflow.Trigger{}
 	for _, trigger := range w.Triggers {
 		if trigger.Cron != nil {
-			sum := sha256.Sum256([]byte(string(trigger.Cron.Config) + w.Timezone + string(value.Object(trigger.Variables))))
-			schedules[fmt.Sprintf("%x", sum[:8])] = trigger
+			sum := sha256.Sum256([]byte(string(trigger.Cron.Config) + w.Timezone))
+			key := fmt.Sprintf("%x", sum[:8])
+			for schedules[key] != nil { // another has the same times
+				key += "+"
+			}
+			schedules[key] = trigger
 		}
 	}
 	return schedules

@@ -129,6 +129,8 @@ func drawResolve(d dice, m *model) *command {
 			m.cover.note(action + " " + i.kind)
 			m.resolve(i, action, mark, outcome)
 		},
-		func(r *kernel.Run) error { return r.Resolve(i.id, kernel.Action(action), writes, outcome) },
+		func(r *kernel.Run) error {
+			return r.Resolve(i.id, kernel.Resolution{Action: kernel.Action(action), Writes: writes, Outcome: outcome})
+		},
 	}
 }

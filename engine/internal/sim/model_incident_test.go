@@ -160,6 +160,8 @@ func (m *model) complete(t *token, outcome string) {
 	if !t.node.task.ends {
 		m.finish(t, outcome)
 	} else if outcome != "" {
-		m.endBranch(t, outcome)
+		if m.endBranch(t, outcome); t.node.task.concludes != "" {
+			m.conclude(t.node.task.concludes)
+		}
 	}
 }

@@ -136,9 +136,11 @@ func (l *ledger) drawResolve() *order {
 	}
 	l.cover.note("resolve " + string(action))
 	return &order{
-		text:  fmt.Sprintf("resolve i%d (%s at %s) by %s, with %v and outcome %q", i.ID, i.Kind, i.Node, action, writes, outcome),
-		apply: func(r *kernel.Run) error { return r.Resolve(i.ID, action, writes, outcome) },
-		may:   l.state == kernel.Suspended || l.state == kernel.Canceling, final: action == kernel.Fail,
+		text: fmt.Sprintf("resolve i%d (%s at %s) by %s, with %v and outcome %q", i.ID, i.Kind, i.Node, action, writes, outcome),
+		apply: func(r *kernel.Run) error {
+			return r.Resolve(i.ID, kernel.Resolution{Action: action, Writes: writes, Outcome: outcome})
+		},
+		may: l.state == kernel.Suspended || l.state == kernel.Canceling, final: action == kernel.Fail,
 	}
 }
 

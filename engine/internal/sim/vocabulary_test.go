@@ -32,7 +32,9 @@ type task struct {
 	name   string
 	config object
 	ends   bool
-	run    func(*model, *token) progress
+	// concludes is the state that an end puts the instance in, if any.
+	concludes string
+	run       func(*model, *token) progress
 }
 
 // progress is how far a task took its token.
@@ -95,7 +97,7 @@ func wait(onBranch bool) *task {
 
 // end makes an end, which leaves the instance in a state if it is given one.
 func end(config object, state string) *task {
-	return &task{name: "end", config: config, ends: true, run: func(m *model, t *token) progress {
+	return &task{name: "end", config: config, ends: true, concludes: state, run: func(m *model, t *token) progress {
 		m.endBranch(t, t.node.id)
 		if state != "" {
 			m.cover.noteIf(len(m.tokens) > 0, "an end leaves other tokens "+state)
