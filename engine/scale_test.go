@@ -215,9 +215,12 @@ func runForEach(b *testing.B, task string, size int) (cost forEachCost) {
 		require.NoError(b, err)
 		instance = result.Instance
 	}
-	cost.seconds, cost.stored, cost.written = time.Since(began).Seconds(), float64(m.bytes.Load()-stored), ownFigure(b, "io", "wchar")-written
+	cost.seconds, cost.stored = time.Since(began).Seconds(), float64(m.bytes.Load()-stored)
 	close(over)
 	bystander.Wait()
+	// A small run ends before SQLite copies its log into the database, which closing does.
+	require.NoError(b, r.Close())
+	cost.written = ownFigure(b, "io", "wchar") - written
 	require.Equal(b, "done", outcomeOf(instance))
 	return cost
 }
