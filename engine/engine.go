@@ -39,7 +39,7 @@ type Options struct {
 	OnCompile func(module string)
 	// Logger is told of failures that no caller is waiting for. The default is slog's.
 	Logger *slog.Logger
-	// Now is the clock. The default is time.Now.
+	// Now is the clock, which many goroutines call at once. The default is time.Now.
 	Now    func() time.Time
 	Limits Limits
 	// HTTP says which hosts workflows may call, and where secrets are. By default they may call none.

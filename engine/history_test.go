@@ -14,11 +14,10 @@ import (
 )
 
 func TestHistoryTellsWhatHappened(t *testing.T) {
-	began := time.Date(2027, 1, 4, 9, 0, 0, 0, time.UTC)
-	now := began
-	r := newRig(t, Options{Now: func() time.Time { return now }}, approval)
+	clock := newDial(t, "2027-01-04T09:00:00Z")
+	r, began := newRig(t, Options{Now: clock.now}, approval), clock.now()
 	id := r.start("approval", api.Values{"amount": 250}).ID
-	now = now.Add(time.Hour)
+	clock.turn(time.Hour)
 	require.NoError(t, errorOf(r.Signal(r.ctx, api.SignalRequest{Instance: id, Payload: "fine", Outcome: "approved"})))
 
 	records := r.history(id)
@@ -35,7 +34,7 @@ func TestHistoryTellsWhatHappened(t *testing.T) {
 			{Kind: "entered", Token: second, Node: "review"},
 			{Kind: "parked", Token: second, Node: "review", For: "signal"},
 		}},
-		{Number: 2, At: now, Command: "signal", Events: []api.Event{
+		{Number: 2, At: began.Add(time.Hour), Command: "signal", Events: []api.Event{
 			{Kind: "signaled", Token: second, Node: "review", Payload: `"fine"`, Outcome: "approved", For: "signal"},
 			{Kind: "set", Token: second, Node: "review", Variable: "answer", Value: `"fine"`, Scope: "instance"},
 			{Kind: "finished", Token: second, Node: "review", Outcome: "approved"},

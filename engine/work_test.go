@@ -221,3 +221,12 @@ func TestAFailedCommitNeitherDelaysAJobNorHasItDoneAgain(t *testing.T) {
 		assert.EqualValues(t, 1, done.Load(), "written: %t", written)
 	}
 }
+
+func TestNilJobErrorIsNoFailure(t *testing.T) {
+	variables, failure := callSafely(t.Context(), func(context.Context, *api.Job) (api.Values, error) {
+		var none *api.JobError
+		return api.Values{"paid": true}, none
+	}, &api.Job{})
+	assert.Nil(t, failure)
+	assert.Equal(t, api.Values{"paid": true}, variables)
+}
