@@ -98,3 +98,15 @@ func TestOneOwnerAtATime(t *testing.T) {
 	}
 	contenders.Wait()
 }
+
+func TestAFileWithAHardLinkIsRefused(t *testing.T) {
+	path := newPath(t)
+	owner := open(t, path, Options{})
+	commitOne(t, owner)
+	require.NoError(t, os.Link(path, path+".2"))
+	assert.Contains(t, refusal(t, path+".2", impatient), "hard link")
+	require.NoError(t, owner.Close())
+	assert.Contains(t, refusal(t, path, impatient), "hard link")
+	require.NoError(t, os.Remove(path+".2"))
+	open(t, path, Options{})
+}
