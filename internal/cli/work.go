@@ -84,6 +84,7 @@ func (a *app) work(ctx context.Context, n *news) error {
 // workReport is what work --once has done.
 type workReport struct {
 	Calls         int                `json:"calls"`
+	OpenCalls     int                `json:"open_calls"`
 	Deleted       int                `json:"deleted"`
 	Notifications []api.Notification `json:"notifications"`
 	// Incidents are those that it raised.
@@ -103,6 +104,11 @@ func (a *app) workOnce(ctx context.Context, e *engine.Engine, n *news) (err erro
 	} else if report.Incidents, err = n.newIncidents(ctx); err != nil {
 		return err
 	}
+	open, err := e.Calls(ctx)
+	if err != nil {
+		return err
+	}
+	report.OpenCalls = len(open)
 	swept, err := e.Sweep(ctx, api.SweepRequest{})
 	if err != nil {
 		return err
@@ -125,6 +131,9 @@ func (a *app) workOnce(ctx context.Context, e *engine.Engine, n *news) (err erro
 		a.out.line("%s. No timer is set.", join(done, ", "))
 	} else {
 		a.out.line("%s. The next timer is at %s.", join(done, ", "), when(report.NextAt))
+	}
+	if report.OpenCalls > 0 {
+		a.out.line("%s still to be made. Run this again later.", count(report.OpenCalls, "HTTP call is", "HTTP calls are"))
 	}
 	return n.printIncidents(ctx, report.Incidents)
 }

@@ -27,7 +27,16 @@ func TestLookingFiresNothingAndWorkOnceDoes(t *testing.T) {
 	output := u.steady(u.run(0, "work", "--once", "--allow-http", grant, "--secrets", u.directory))
 	assert.Equal(t, "TIME  ID  fetch  tell  awake\nFired all that was due, made 1 HTTP call. No timer is set.\n", output)
 	assert.Equal(t, api.Completed, ask[api.Instance](u, 0, "show", instance.ID).State)
-	assert.JSONEq(t, `{"calls": 0, "deleted": 0, "notifications": [], "incidents": []}`, u.run(0, "work", "--once", "--json"))
+	assert.JSONEq(t, `{"calls": 0, "open_calls": 0, "deleted": 0, "notifications": [], "incidents": []}`, u.run(0, "work", "--once", "--json"))
+}
+
+func TestWorkOnceCountsTheCallsThatItLeaves(t *testing.T) {
+	u := newUser(t)
+	flags, grant := u.serve(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "hello") })
+	u.begin(fetch, append(flags, "--max-wait", "1us")...)
+	assert.Contains(t, u.run(0, "work", "--once", "--max-wait", "1us"), "1 HTTP call is still to be made.")
+	report := ask[map[string]any](u, 0, "work", "--once", "--allow-http", grant, "--secrets", u.directory)
+	assert.Equal(t, []any{1.0, 0.0}, []any{report["calls"], report["open_calls"]})
 }
 
 // watcher ends a command once it has printed a text.
