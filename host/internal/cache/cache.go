@@ -83,11 +83,16 @@ func (c *Cache) Put(key string, fill func(dir string) error) error {
 	if err := os.WriteFile(filepath.Join(draft, sealName), []byte(sum), 0o600); err != nil {
 		return err
 	}
-	dir := filepath.Join(c.dir, key)
-	if err := os.RemoveAll(dir); err != nil {
+	// The old entry is moved aside. Removing it in place could empty one that another writer has just put there.
+	dir, old := filepath.Join(c.dir, key), draft+"-old"
+	defer os.RemoveAll(old)
+	if err := os.Rename(dir, old); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	return os.Rename(draft, dir)
+	if err := os.Rename(draft, dir); !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return nil // another writer's entry is as good
 }
 
 // prune removes what it can of old entries and abandoned drafts.
