@@ -92,14 +92,16 @@ func locate(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if info, err := os.Stat(absolute); err == nil && !info.Mode().IsRegular() {
-		return "", errors.New("it is a directory or a device, and not a file")
-	} else if err == nil && hardLinked(info) {
-		return "", errors.New("it has a hard link, and each name would get its own lock and log; remove the other name, or use a copy")
-	} else if err == nil {
-		return filepath.EvalSymlinks(absolute)
-	} else if !errors.Is(err, fs.ErrNotExist) {
+	switch info, err := os.Stat(absolute); {
+	case errors.Is(err, fs.ErrNotExist):
+	case err != nil:
 		return "", err
+	case !info.Mode().IsRegular():
+		return "", errors.New("it is a directory or a device, and not a file")
+	case hardLinked(info):
+		return "", errors.New("it has a hard link, and each name would get its own lock and log; remove the other name, or use a copy")
+	default:
+		return filepath.EvalSymlinks(absolute)
 	}
 	directory, err := filepath.EvalSymlinks(filepath.Dir(absolute))
 	if errors.Is(err, fs.ErrNotExist) {
