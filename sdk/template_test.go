@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/braid-engine/braid/abi"
+	_ "github.com/braid-engine/braid/internal/seeded"
 	"github.com/braid-engine/braid/sdk"
 	"github.com/braid-engine/braid/sdk/plugintest"
 )

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/braid-engine/braid/abi/duration"
+	_ "github.com/braid-engine/braid/internal/seeded"
 )
 
 func TestParse(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	_ "github.com/braid-engine/braid/internal/seeded"
 	"github.com/braid-engine/braid/internal/value"
 )
 

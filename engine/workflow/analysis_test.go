@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/braid-engine/braid/abi"
+	_ "github.com/braid-engine/braid/internal/seeded"
 )
 
 // anyGraph draws a small graph of any shape: with loops, repeated flows and nodes that nothing leads to.

@@ -11,6 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/braid-engine/braid/abi"
+	_ "github.com/braid-engine/braid/internal/seeded"
 	"github.com/braid-engine/braid/plugins/builtin"
 	"github.com/braid-engine/braid/sdk/plugintest"
 )

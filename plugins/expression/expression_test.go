@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/braid-engine/braid/abi"
+	_ "github.com/braid-engine/braid/internal/seeded"
 	"github.com/braid-engine/braid/plugins/expression"
 	"github.com/braid-engine/braid/sdk"
 	"github.com/braid-engine/braid/sdk/plugintest"
